@@ -1,0 +1,2 @@
+-- The size of a relation. One row.
+SELECT count(*) AS n FROM {{ relation }}

@@ -1,0 +1,2 @@
+-- Close a file that attach.sql opened.
+DETACH DATABASE IF EXISTS {{ alias | name }}

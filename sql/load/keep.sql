@@ -1,0 +1,3 @@
+-- Store a query's rows until the connection closes.
+CREATE OR REPLACE TEMP TABLE {{ table }} AS
+{{ query }}

@@ -1,0 +1,2 @@
+-- The rows of one Parquet file.
+SELECT * FROM read_parquet({{ path }}, hive_partitioning = FALSE)
