@@ -1,0 +1,1 @@
+"""The demo sample, installed as `recsys_db.data`."""

@@ -1,0 +1,31 @@
+"""A recommender that lives in a DuckDB file. Start with `connect`."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+from recsys_db.errors import RecsysError, UsageError
+
+if TYPE_CHECKING:
+    from recsys_db.api import Database
+
+__version__ = "0.1.0"
+__all__ = ["RecsysError", "UsageError", "connect"]
+
+
+def connect(
+    path: str | os.PathLike[str] | None = None,
+    *,
+    memory_limit: str | None = None,
+    threads: int | None = None,
+    patient: bool = False,
+) -> Database:
+    """Return the database at `path` (default: `$RECSYS_DB`, then `recsys.duckdb`); `load` creates it.
+
+    The file is open only during a call. `patient` allows jobs that are estimated to take hours.
+    """
+    from recsys_db.api import Database
+    from recsys_db.store import Store
+
+    return Database(Store(path, memory_limit=memory_limit, threads=threads, patient=patient))

@@ -1,0 +1,83 @@
+"""A DuckDB connection with the database file attached, and ways to run templates on it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import duckdb
+
+from recsys_db.templates import Sql, identifier, render
+
+if TYPE_CHECKING:
+    from recsys_db.catalogue import Catalogue
+
+# Called with a label; yields a function that takes each further share (0..1) of the job as it is done.
+Progress = Callable[[str], AbstractContextManager[Callable[[float], None]]]
+
+
+@contextmanager
+def silent(label: str) -> Iterator[Callable[[float], None]]:
+    """Show no progress."""
+    yield lambda share: None
+
+
+class Settings(NamedTuple):
+    """The one row of `sql/store/settings.sql`."""
+
+    format_version: int
+    release: str
+    scale_low: float
+    scale_high: float
+    implicit: bool
+    default_model: str
+    list_depth: int
+    has_lists: bool
+    user_type: str
+    movie_type: str
+
+
+def scratch(name: str) -> Sql:
+    """Name a working table. It is outside the file, and gone when the session ends."""
+    return identifier("memory", "main", name)
+
+
+class Session:
+    """Unqualified names are the file's. Working tables go to `memory.main`, also when it is read-only."""
+
+    def __init__(self, con: duckdb.DuckDBPyConnection, progress: Progress, patient: bool) -> None:
+        self.con = con
+        self.progress = progress
+        self.patient = patient
+
+    def run(self, template: str, /, **variables: Any) -> duckdb.DuckDBPyConnection:
+        """Render `sql/<template>.sql` and run its statements. Fetch from the result for the last one's rows."""
+        return self.con.execute(render(template, **variables))
+
+    def row(self, template: str, /, **variables: Any) -> tuple[Any, ...]:
+        """Run a template that gives one row, and return it."""
+        return tuple(self.run(template, **variables).fetchall()[0])
+
+    def keep(self, table: Sql, query: str) -> Sql:
+        """Store a query's rows as `table`, replacing any table of that name, and return the name."""
+        self.run("engine/keep", table=table, query=Sql(query))
+        return table
+
+    @cached_property
+    def settings(self) -> Settings:
+        """What the file says of itself. Call `refresh` after changing that."""
+        return Settings(*self.row("store/settings"))
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """The built-in models and those installed in this file."""
+        from recsys_db.catalogue import Catalogue
+
+        return Catalogue(self.run("store/installed_models").fetchall())
+
+    def refresh(self) -> None:
+        """Forget what was read from the file."""
+        for cached in ("settings", "catalogue"):
+            self.__dict__.pop(cached, None)

@@ -1,0 +1,3 @@
+-- Store a query's rows as a table.
+CREATE OR REPLACE TABLE {{ table }} AS
+{{ query }}

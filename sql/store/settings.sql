@@ -1,0 +1,13 @@
+-- What the wrapper needs to know of a file. One row.
+SELECT
+    format_version,
+    views_release,
+    scale_low,
+    scale_high,
+    feedback = 'implicit' AS implicit,
+    coalesce(chosen_model, if(feedback = 'implicit', 'taste', 'collab')) AS default_model,
+    list_depth,
+    lists_built_at IS NOT NULL AS has_lists,
+    typeof((SELECT user_id FROM ratings LIMIT 0)) AS user_type,
+    typeof((SELECT movie_id FROM ratings LIMIT 0)) AS movie_type
+FROM recsys_internal.settings

@@ -1,0 +1,2 @@
+-- Make unqualified names mean the file's.
+USE recsys_file
