@@ -10,6 +10,10 @@ from recsys_db.errors import RecsysError
 Names = Mapping[str, Sequence[str]]
 
 
+def _words(names: str) -> list[str]:
+    return names.split()
+
+
 def _with_ids(words: str) -> list[str]:
     """Every word as an id column, then by itself: `user_id` is a better key than `user`."""
     return [word + end for end in ("id", "", "s") for word in words.split()]
@@ -18,21 +22,21 @@ def _with_ids(words: str) -> list[str]:
 # Names are compared by `key`, and the earlier name wins.
 _USER = [
     *_with_ids("user customer reviewer rater member viewer visitor person account client"),
-    *"uid custid iduser username profileid critic respondent".split(),
+    *_words("uid custid iduser username profileid critic respondent"),
 ]
 _MOVIE = [
     *_with_ids("movie item film product book artist song track anime game business show joke"),
-    *"asin parentasin isbn iid mid sku idmovie titleid contentid courseid recipeid".split(),
+    *_words("asin parentasin isbn iid mid sku idmovie titleid contentid courseid recipeid"),
 ]
-_TITLE = "title movietitle moviename filmtitle booktitle itemname primarytitle".split()
-_RATING = "rating userrating yourrating myrating bookrating ratings stars starrating overall".split()
-_RATING += "score myscore rate vote".split()
-_COUNT = "playcount plays count weight listens listencount views clicks quantity".split()
-_DATE = "ratedat timestamp unixreviewtime unixtime datetime daterated ratingdate date time".split()
-_DATE += "reviewtime reviewdate createdat eventtime watchedat ts".split()
-_YEAR = "year releaseyear yearofpublication startyear".split()
-_GENRES = "genres genre categories category".split()
-_IMDB = "imdbid const tconst imdb".split()
+_TITLE = _words("title movietitle moviename filmtitle booktitle itemname primarytitle")
+_RATING = _words("rating userrating yourrating myrating bookrating ratings stars starrating overall")
+_RATING += _words("score myscore rate vote")
+_COUNT = _words("playcount plays count weight listens listencount views clicks quantity")
+_DATE = _words("ratedat timestamp unixreviewtime unixtime datetime daterated ratingdate date time")
+_DATE += _words("reviewtime reviewdate createdat eventtime watchedat ts")
+_YEAR = _words("year releaseyear yearofpublication startyear")
+_GENRES = _words("genres genre categories category")
+_IMDB = _words("imdbid const tconst imdb")
 
 RATINGS: Names = {
     "user": [*_USER, "name"],
@@ -51,7 +55,7 @@ MOVIES: Names = {
 }
 USERS: Names = {
     "id": [*(name for name in _USER if name.endswith("id")), "id", *_USER],
-    "attribute": "age gender sex occupation zip zipcode country location name".split(),
+    "attribute": _words("age gender sex occupation zip zipcode country location name"),
 }
 VISITOR: Names = {
     "title": [*_TITLE, "name", "movie", "film"],
@@ -130,8 +134,9 @@ def find_header(rows: list[list[str]], names: Names, stated: Sequence[str]) -> t
     """The row where the table starts, below any title, and whether that row is a header."""
     names = {**names, **{f"stated {name}": [key(name)] for name in stated if not name.isdecimal()}}
     known = [len(recognise(row, names)) for row in rows[:30]]
-    if max(known) >= 2:
-        return known.index(max(known)), True
+    best = known.index(max(known))
+    if known[best] >= 2 and not any(_is_data(row, rows[best]) for row in rows[:best]):
+        return best, True
     start = next((at for at, row in enumerate(rows) if not _is_caption(row)), None)
     if start is None:  # a single column
         start = known.index(1) if 1 in known else next(at for at, row in enumerate(rows) if any(row))
@@ -141,15 +146,21 @@ def find_header(rows: list[list[str]], names: Names, stated: Sequence[str]) -> t
         return start, True
     columns = [[row[at] for row in below if at < len(row)] for at in range(len(first))]
     if not any(cell[:1].isdigit() or is_number(cell) for cell in first):
-        return start, any(map(is_numeric, columns))
-    labels = [cell for cell in first[1:] if cell]
-    are_labels = len(set(labels)) == len(first) - 1 > 1 and not re.search(r"\d", first[0])
+        return start, any(map(is_numeric, columns)) or bool(recognise(first, names))
+    labels = [cell for cell in first[1:] if cell and not re.fullmatch(r"-?\d{1,2}[.,]\d\d?", cell)]
+    are_labels = len(set(labels)) == len(labels) >= max(2, 0.75 * (len(first) - 2))
+    are_labels = are_labels and not re.search(r"\d", first[0])
     over_ids = is_numeric(columns[0]) and len(first) > 4
     return start, are_labels and (not first[0] or over_ids)
 
 
+def _is_data(row: list[str], header: list[str]) -> bool:
+    is_as_wide = sum(map(bool, row)) == sum(map(bool, header))
+    return is_as_wide and any(map(is_number, row)) and not _is_caption(row) and len(header) > 2
+
+
 def _is_caption(row: list[str]) -> bool:
     filled = list(filter(None, row))
-    if not filled or filled[0].startswith("#") or filled[0].endswith(":"):
+    if not filled or filled[0].startswith("# ") or filled[0].endswith(":"):
         return True
     return len(filled) == 1 and not is_number(filled[0])

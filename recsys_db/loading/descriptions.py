@@ -9,15 +9,16 @@ from recsys_db.errors import RecsysError
 from recsys_db.loading import columns
 from recsys_db.loading.layouts import has_points
 from recsys_db.loading.options import LoadOptions
+from recsys_db.loading.reader import Reader
 from recsys_db.loading.sources import File
-from recsys_db.loading.tables import Reader, Table, Wanted, column, parsing
+from recsys_db.loading.tables import Table, Wanted, column, parsing
 from recsys_db.templates import Sql, identifier, render
 
 # The genres of MovieLens 100K, in the order of the flags in its u.item.
 _FLAGS = (
-    "unknown Action Adventure Animation Children's Comedy Crime Documentary Drama Fantasy Film-Noir Horror "
-    "Musical Mystery Romance Sci-Fi Thriller War Western"
-).split()
+    "unknown", "Action", "Adventure", "Animation", "Children's", "Comedy", "Crime", "Documentary", "Drama",
+    "Fantasy", "Film-Noir", "Horror", "Musical", "Mystery", "Romance", "Sci-Fi", "Thriller", "War", "Western",
+)  # fmt: skip
 _CODES = re.compile(r"zip|post(al)?code|phone|isbn|^imdbid$")  # digits, but not numbers
 
 
@@ -38,7 +39,7 @@ class Descriptions:
         given = self._options
         names = columns.USERS if part == "users" else columns.MOVIES
         options = LoadOptions(encoding=given.encoding, title_column=given.title_column)
-        table = self._reader.open(file, Wanted(part, names, options))
+        table = self._reader.open(file, Wanted(part, names, options, has_titles=part == "movies"))
         if not table.sample:
             raise RecsysError(f"{table.name} has no rows of data.")
         if not any(table.header):
@@ -51,7 +52,7 @@ class Descriptions:
                 "load/first_bad_description", rows=rows, id=column(roles["id"]), needed=needed
             )
             for row, surplus in found.fetchall():
-                cause = f"{surplus[:80]!r} stands past the last column. Does a cell with a separator lack its quotes?"
+                cause = f"{surplus[:80]!r} stands past the last column. Does a cell lack its quotes?"
                 raise table.error(row, cause if surplus else "the id is blank, or the row has too few cells.")
             flags = _genre_flags(table) if part == "movies" and "genres" not in roles else {}
             further = [at for at in range(len(table.header)) if at not in (*roles.values(), *flags.values())]
@@ -131,7 +132,8 @@ class Descriptions:
             roles["id"] = 0 if 0 not in roles.values() else roles.get("imdb_id", roles.get("title", 0))
         if part == "movies" and not roles.keys() & {"title", "genres"} and not _genre_flags(table):
             raise RecsysError(
-                f"{table.name} has no title or genres column. {columns.listing(table.header)} Name one with --title-column."
+                f"{table.name} has no title or genres column. {columns.listing(table.header)} "
+                "Name one with --title-column."
             )
         if part == "links" and "imdb_id" not in roles:
             raise RecsysError(f"{table.name} has no imdbId column. {columns.listing(table.header)}")

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 from recsys_db.errors import RecsysError
 from recsys_db.loading import columns
 from recsys_db.loading.options import LoadOptions, texts
-from recsys_db.loading.tables import Reader, Table, column, column_list
+from recsys_db.loading.reader import Reader
+from recsys_db.loading.tables import Table, column, column_list
 from recsys_db.templates import Sql, literal, render
 
 
@@ -116,8 +117,8 @@ def _long(
                 and columns.is_numeric(table.values(at))
             ):
                 raise RecsysError(
-                    f"{table.name} has no rating column that I know, but {header[at]!r} holds numbers. Pass "
-                    f"--rating-column {header[at]!r} if they are ratings, or --implicit to load the rows as a log."
+                    f"{table.name} has no column named as ratings are, but {header[at]!r} holds numbers. "
+                    f"Pass --rating-column {header[at]!r} if they are ratings, or --implicit to load a log."
                 )
     for at in roles.values():
         if header[at] and sum(header[other].lower() == header[at].lower() for other in kept) > 1:
@@ -169,10 +170,8 @@ def _require_user_and_movie(
     elif missing == ["user"] and keys & {"title", "genres"} and "rating" not in roles:
         advice = "It looks like a list of movies: pass it as --movies."
     else:
-        advice = (
-            f"Name the {' and '.join(missing)} column with {' and '.join(f'--{role}-column' for role in missing)}, "
-            "or pass --layout if it is a wide table."
-        )
+        flags = " and ".join(f"--{role}-column" for role in missing)
+        advice = f"Pass {flags}, or --layout if it is a wide table."
     raise RecsysError(
         f"{table.name}: cannot tell which columns hold the ratings. {columns.listing(table.header)} {advice}"
     )
@@ -199,9 +198,9 @@ def _wide(reader: Reader, table: Table, kept: list[int], options: LoadOptions) -
     )
     if next_table:
         reader.notes.append(
-            f"{table.name}: another table starts at {table.place(next_table)}; it was not read."
+            f"{table.name}: another table starts at {table.place(next_table)}; it was not read"
         )
-    summary_row, _, rows_have_ids = session.row(
+    (summary_row,) = session.row(
         "load/trim_sheet",
         next_table=next_table,
         ignored=[
@@ -213,7 +212,7 @@ def _wide(reader: Reader, table: Table, kept: list[int], options: LoadOptions) -
     numbers, words = unrated_values(options)
     _refuse_summaries(reader, table, places, summary_row, numbers)
     movie_labels = labels if users_in_rows else table.values(0) if has_row_labels else []
-    have_ids = all(re.match(r"\d+: ", label) for label in labels) if users_in_rows else bool(rows_have_ids)
+    have_ids = 2 * sum(bool(re.match(r"\d+:\s", label)) for label in movie_labels) > len(movie_labels)
     shape = {"labels": labels, "users_in_rows": users_in_rows, "labels_have_ids": have_ids}
     query = render("load/wide_entries", unrated_numbers=numbers, unrated_words=words, **shape)
     points = (has_row_labels and has_points(table.values(0)), has_points(labels))
@@ -231,7 +230,7 @@ def _wide(reader: Reader, table: Table, kept: list[int], options: LoadOptions) -
 def _are_ids(cells: list[str]) -> bool:
     """Whether the first column of a table without a header names the rows, rather than holding ratings."""
     is_distinct = all(cells) and len(set(cells)) == len(cells)
-    return not columns.is_numeric(cells) and any(cells) or (is_distinct and all(map(str.isdigit, cells)))
+    return (any(cells) and not columns.is_numeric(cells)) or (is_distinct and all(map(str.isdigit, cells)))
 
 
 def _users_in_rows(table: Table, labels: list[str], options: LoadOptions) -> bool:
@@ -270,5 +269,6 @@ def _refuse_summaries(
     if found:
         flags = " ".join(f"--ignore {name if name.isalnum() else literal(name)}" for name in found)
         raise RecsysError(
-            f"{table.name} has summaries among its ratings: {' and '.join(found.values())}. Pass {flags} to leave them out."
+            f"{table.name} has summaries among its ratings: {' and '.join(found.values())}. "
+            f"Pass {flags} to leave them out."
         )

@@ -5,11 +5,12 @@ from __future__ import annotations
 from recsys_db.errors import RecsysError, UsageError
 from recsys_db.loading.descriptions import Descriptions
 from recsys_db.loading.options import LoadOptions, Scale, Source, parse_scale
+from recsys_db.loading.reader import open_reader
 from recsys_db.loading.report import LoadReport
 from recsys_db.loading.scales import Extremes, infer_scale, refuse_outliers
 from recsys_db.loading.sources import DataSet, find_data_set, find_part
 from recsys_db.loading.staging import Staging
-from recsys_db.loading.tables import open_reader, parsing
+from recsys_db.loading.tables import parsing
 from recsys_db.session import Session, scratch
 from recsys_db.templates import Sql, render
 
@@ -29,7 +30,7 @@ def load(session: Session, source: Source | None, options: LoadOptions) -> LoadR
     if keep_ratings and was_stated and not stated:
         stated = before.scale_low, before.scale_high
 
-    with open_reader(session) as reader:
+    with open_reader(session) as reader, session.progress("Loading") as advance:
         described = Descriptions(reader, options)
         _keep_descriptions(described, data, options)
         staging = Staging(reader, options, scale=stated, keep_ratings=keep_ratings)
@@ -40,6 +41,7 @@ def load(session: Session, source: Source | None, options: LoadOptions) -> LoadR
             if entries.titles and "movies" not in data.parts:
                 with parsing(file.name):
                     described.add("movies", *entries.titles, entries.points[1], entries.table)
+            advance(0.4 / len(data.ratings))
         for part, file in data.parts.items():
             described.read(part, file)
 
@@ -52,15 +54,18 @@ def load(session: Session, source: Source | None, options: LoadOptions) -> LoadR
             low, high = _scale(found, stated, is_implicit, staging)
             feedback = "implicit" if is_implicit else "explicit"
             session.run("load/write_settings", low=low, high=high, stated=bool(stated), feedback=feedback)
+        advance(0.15)
         if data.ratings or (user_type, movie_type) != (before.user_type, before.movie_type):
             session.run("load/write_ratings")
         described.write(user_type, movie_type)
+        advance(0.45)
 
     session.refresh()
     after = session.settings
     files = {"ratings": data.ratings} | {part: [file] for part, file in data.parts.items()}
+    counts = session.run("load/counts")
     return LoadReport(
-        *session.row("load/counts"),
+        **dict(zip((about[0] for about in counts.description), counts.fetchall()[0], strict=True)),
         scale=(after.scale_low, after.scale_high),
         feedback="implicit" if after.implicit else "explicit",
         repeated_pairs=repeated,
@@ -131,13 +136,13 @@ def _is_implicit(
         and ("rating" in kinds or was_implicit is False)
     ):
         raise RecsysError(
-            f"{unrated_file} has no rating column, so it cannot be mixed with ratings. To add its rows as seen "
-            "but unrated, give it an empty rating column; to treat all rows as implicit feedback, pass --implicit."
+            f"{unrated_file} has no rating column, so it cannot be mixed with ratings. To add its rows "
+            "as seen but unrated, give it an empty rating column; to make all rows counts, pass --implicit."
         )
     if was_implicit and "rating" in kinds and not are_ones and not options.scale:
         raise RecsysError(
-            f"The database holds implicit feedback, but {kinds['rating']} holds ratings. Pass --implicit to add "
-            "them as counts, or --scale to treat all rows as ratings."
+            f"The database holds implicit feedback, but {kinds['rating']} holds ratings. Pass --implicit "
+            "to add them as counts, or --scale to treat all rows as ratings."
         )
     return are_ones or bool(unrated_file) or bool(was_implicit and not kinds)
 

@@ -27,7 +27,7 @@ class LoadReport:
         lines = [f"Read {part} from {_some(names)}" for part, names in self.files.items()]
         what = "rating" if self.feedback == "explicit" else "interaction"
         counts = [(self.ratings, what), (self.users, "user"), (self.movies, "movie"), (self.genres, "genre")]
-        lines.append(", ".join(_counted(*count) for count in counts))
+        lines.append(", ".join(counted(*count) for count in counts))
         if self.feedback == "implicit":
             lines.append("Implicit feedback: the rows say what was used, not how much it was liked")
         elif self.ratings:
@@ -37,16 +37,16 @@ class LoadReport:
             lines.append(f"{self.unrated:,} more seen but unrated")
         if self.repeated_pairs:
             lines.append(
-                f"{_counted(self.repeated_pairs, 'repeated pair')} of user and movie: the later rating counts"
+                f"{counted(self.repeated_pairs, 'repeated pair')} of user and movie: the later rating counts"
             )
         if self.untitled == self.movies:
             lines.append("No titles: add them with `recsys load --movies FILE`")
         elif self.untitled:
-            lines.append(f"{_counted(self.untitled, 'movie')} without a title")
+            lines.append(f"{counted(self.untitled, 'movie')} without a title")
         return lines + self.notes
 
 
-def _counted(count: int, noun: str) -> str:
+def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from recsys_db.errors import RecsysError
 from recsys_db.loading.options import Scale
 
 USUAL_SCALES: tuple[Scale, ...] = (
-    (0, 1), (1, 5), (0.5, 5), (0, 5), (1, 10), (0, 10), (-1, 1), (-2, 2), (-5, 5), (-10, 10), (0, 20), (0, 100), (-100, 100),
+    (0, 1), (1, 5), (0.5, 5), (0, 5), (1, 10), (0, 10),
+    (-1, 1), (-2, 2), (-5, 5), (-10, 10), (0, 20), (0, 100), (-100, 100),
 )  # fmt: skip
 _MANY_RATINGS = 1000  # among so many, somebody has given the top mark
 
@@ -21,7 +23,10 @@ class Extremes(NamedTuple):
     highest: list[float]
     n_rated: int
     n_lowest: int
+    n_highest: int
     n_values: int
+    n_small: int  # within -10..10
+    commonest_large: float | None
 
 
 def usual_scale(low: float, high: float) -> Scale | None:
@@ -34,39 +39,47 @@ def infer_scale(found: Extremes, locate: Callable[[float], str]) -> Scale:
     low, high = found.lowest[0], found.highest[0]
     refuse_outliers(found, locate)
     if low <= 1 and found.n_values > 1 and found.n_lowest >= 5 and 2 * found.n_lowest > found.n_rated:
-        raise RecsysError(
-            f"{locate(low)} is the lowest value, and {found.n_lowest / found.n_rated:.0%} of all. If it means no "
-            f"rating, pass --unrated {low:g}. If it is a rating, pass --scale {low:g}..{high:g}; a count, --implicit."
-        )
+        share = found.n_lowest / found.n_rated
+        raise _doubt(f"{locate(low)} is the lowest value, and {share:.0%} of all", low)
     scale = usual_scale(low, high)
     if scale is None:
         raise RecsysError(
-            f"{locate(high if high > 100 else low)} is on no usual rating scale. If the column holds counts, pass "
-            "--implicit; if it is the wrong column, --rating-column; else state the --scale."
+            f"{locate(high if high > 100 else low)} is on no usual rating scale. If the column holds counts, "
+            "pass --implicit; if it is the wrong column, --rating-column; else state the --scale."
         )
+    large = found.commonest_large
+    if large and scale[1] > 20 and 2 * found.n_small > found.n_rated:
+        raise _doubt(f"{locate(large)} is far from most ratings, which are 10 or less", large)
     if found.n_rated >= _MANY_RATINGS and found.n_values > 2 and high.is_integer() and 0 <= low < high < 10:
         return scale[0], high
     return scale
 
 
 def refuse_outliers(found: Extremes, locate: Callable[[float], str]) -> None:
-    """Refuse one or two values that lie far from all others, such as 99 or -1 beside 1..5."""
-    is_many = found.n_rated >= 20
+    """Refuse one or two values that lie apart from all others, such as 99 or -1 beside 1..5."""
+    for value, inner in _outliers(found):
+        raise _doubt(f"{locate(value)} is far from the other ratings, which reach {inner:g}", value)
+
+
+def _outliers(found: Extremes) -> Iterator[tuple[float, float]]:
+    """Each such value, with the next one inward."""
+    if found.n_values < 2:
+        return
     for ends, sign in ((found.highest, 1), (found.lowest, -1)):
-        for value, inner in zip(ends, ends[1:], strict=False):
-            is_far = sign * value > max(10, 2 * abs(inner))
-            is_past_five = (
-                sign > 0 and is_many and inner == 5 and value > 7 and value == ends[0] and found.n_values > 4
-            )
-            is_lone_negative = (
-                sign < 0
-                and value < 0 <= inner
-                and found.highest[0] > max(2, -value if is_many else 0)
-                and value == ends[0]
-                and (is_many or value == -1)
-            )
-            if is_far or is_past_five or is_lone_negative:
-                raise RecsysError(
-                    f"{locate(value)} is far from the other ratings, which {'end' if sign > 0 else 'start'} at {inner:g}. "
-                    f"If it means no rating, pass --unrated {value:g}. If it is a rating, state the --scale."
-                )
+        yield from (
+            (value, inner) for value, inner in pairwise(ends) if sign * value > max(10, 2 * abs(inner))
+        )
+    (top, below_top, *_), (bottom, above_bottom, *_) = found.highest, found.lowest
+    is_many = found.n_rated >= 20
+    is_rare = _MANY_RATINGS * found.n_highest <= found.n_rated
+    if is_many and found.n_values > 4 and below_top in (5, 10) and (top > 1.4 * below_top or is_rare):
+        yield top, below_top
+    if bottom < 0 <= above_bottom and top > max(2, -bottom) and (is_many or bottom == -1):
+        yield bottom, above_bottom
+
+
+def _doubt(finding: str, value: float) -> RecsysError:
+    return RecsysError(
+        f"{finding}. If it means no rating, pass --unrated {value:g}. "
+        "If it is a rating, state the --scale; if the values are counts, pass --implicit."
+    )

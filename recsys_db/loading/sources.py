@@ -84,15 +84,15 @@ def find_part(source: Source, part: str) -> File:
 def list_files(source: Source) -> tuple[list[File], bool]:
     """The files of a source, and whether they are the contents of a folder or zip."""
     if not isinstance(source, str | os.PathLike):
-        if not hasattr(source, "reset_index"):
-            raise RecsysError(f"Expected a path or a DataFrame, not {type(source).__name__}.")
+        if not (hasattr(source, "reset_index") and hasattr(source, "columns")):
+            raise RecsysError(f"Expected a path or a pandas DataFrame, not {type(source).__name__}.")
         return [File("the DataFrame", frame=source)], False
-    path = Path(os.path.expanduser(source))
+    path = Path(source).expanduser() if str(source).startswith("~/") else Path(source)
     with reading(str(source)):
         if path.is_dir():
             return _folder(path), True
         if not path.exists():
-            matches = sorted(filter(os.path.isfile, glob.glob(str(path), recursive=True)))
+            matches = sorted(filter(os.path.isfile, glob.glob(str(path), recursive=True)))  # noqa: PTH207
             if not matches:
                 raise RecsysError(f"{source}: no such file or folder.")
             return [File(match, Path(match)) for match in matches], False
@@ -171,7 +171,7 @@ def unpack(file: File, scratch: Path) -> Path:
     if file.member:
         with zipfile.ZipFile(path) as archive:
             entry = archive.getinfo(file.member)
-            check_size(file.name, entry.file_size, entry.compress_size)
+            limits.check_size(file.name, entry.file_size, entry.compress_size)
             try:
                 member = archive.open(entry)
             except RuntimeError as error:
@@ -181,28 +181,20 @@ def unpack(file: File, scratch: Path) -> Path:
         path = _copy(file.name, path.open("rb"), scratch)
     if file_format(path) == "gzip":
         packed = min(path.stat().st_size, file.path.stat().st_size or limits.MAX_BYTES)
-        path = _copy(file.name, gzip.open(path), scratch, packed)
-    check_size(file.name, path.stat().st_size)
+        with gzip.open(path) as stream:
+            path = _copy(file.name, stream, scratch, packed)
+    limits.check_size(file.name, path.stat().st_size)
     return path
 
 
 def _copy(name: str, stream: IO[bytes] | gzip.GzipFile, scratch: Path, packed: int = 0) -> Path:
     with stream, tempfile.NamedTemporaryFile(dir=scratch, delete=False) as target:
         while block := stream.read(2**20):
-            check_size(name, target.tell() + len(block), packed)
+            limits.check_size(name, target.tell() + len(block), packed)
             target.write(block)
     return Path(target.name)
 
 
-def check_size(name: str, size: int, packed: int = 0, limit: int | None = None) -> None:
-    limit = limit or limits.MAX_BYTES
-    if size > limit:
-        raise RecsysError(
-            f"{name} holds more than the limit of {limit / 2**30:g} GiB for a file of its kind. "
-            "Split it, or convert it to Parquet."
-        )
-    if packed and size > max(limits.PACKING_FREE_BYTES, limits.MAX_PACKING * packed):
-        raise RecsysError(
-            f"{name} unpacks to more than the limit of {limits.MAX_PACKING} times its size. "
-            "If it really holds ratings, unpack it first."
-        )
+def unglobbed(path: Path) -> str:
+    """The pattern that matches only this file: DuckDB takes every path for one."""
+    return glob.escape(str(path.absolute()))

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
-from functools import partial
 
 from recsys_db.errors import RecsysError
 from recsys_db.loading import columns
 from recsys_db.loading.layouts import Entries, find_entries, unrated_values
+from recsys_db.loading.limits import check_rows
 from recsys_db.loading.options import LoadOptions, Scale
+from recsys_db.loading.reader import Reader
 from recsys_db.loading.sources import File
-from recsys_db.loading.tables import Reader, Wanted, check_rows, parsing
+from recsys_db.loading.tables import Wanted, parsing
 from recsys_db.templates import Sql, render
 
 _ROUNDED = "a spreadsheet has rounded it. Export the column as text."
@@ -26,7 +26,8 @@ _PROBLEMS = {
     "rounded movie": "the movie id {movie!r} has lost digits: " + _ROUNDED,
     "text user": "the user id {user!r} " + _TEXT_ID,
     "text movie": "the movie id {movie!r} " + _TEXT_ID,
-    "not a number": "{rating!r} in column {column!r} is not a number. If it means no rating, pass --unrated {rating!r}.",
+    "not a number": "{rating!r} in column {column!r} is not a number. "
+    "If it means no rating, pass --unrated {rating!r}.",
     "off the scale": "{rating} in column {column!r} is outside the scale {scale}. "
     "If it means no rating, pass --unrated {rating}; else correct it, or --scale.",
     "negative count": "the count {rating} in column {column!r} is negative.",
@@ -54,7 +55,7 @@ class Staging:
         self._integer_ids = [
             fixed_ids and kind == "BIGINT" for kind in (settings.user_type, settings.movie_type)
         ]
-        self._files: list[tuple[Entries, Callable[[bool], Sql]]] = []
+        self._files: list[tuple[Entries, str | None]] = []  # with the style of their dates
         self._session.run(
             "load/staging",
             keep_ratings=keep_ratings,
@@ -67,44 +68,28 @@ class Staging:
         table = self._reader.open(file, Wanted("ratings", columns.RATINGS, self._options))
         with parsing(table.name):
             entries = find_entries(self._reader, table, self._options, need_rating=self._need_rating)
-            checked = partial(
-                self._checked,
-                entries,
-                date_style(self._reader, entries.dates, entries.query(False), self._options),
-            )
-            self._files.append((entries, checked))
-            start = self._rows
-            self._rows, any_refused, last_user = self._session.row("load/stage", checked=checked(False))
+            style = date_style(self._reader, entries.dates, entries.query(False), self._options)
+            self._files.append((entries, style))
+            start, checked = self._rows, self._checked(entries, style, numbered=False)
+            self._rows, any_refused, last_user = self._session.row("load/stage", checked=checked, start=start)
             check_rows(table.name, self._rows)
             if self._rows == start:
                 raise RecsysError(f"{table.name} holds no ratings.")
-            if (
-                entries.names
-                and entries.kind == "rating"
-                and not self._scale
-                and self._session.row("load/swapped", start=start)[0]
-            ):
-                movie, rating = entries.names
-                raise RecsysError(
-                    f"{table.name}: column {movie} looks like ratings and column {rating} like movie ids. If they are "
-                    f"swapped, pass --movie-column {rating} --rating-column {movie}; if not, state the --scale."
-                )
+            self._refuse_swapped(entries, start)
             if columns.SUMMARY.fullmatch(last_user or ""):
                 raise RecsysError(
-                    f"{table.name}: the last row, {last_user!r}, is a summary. Pass --ignore {last_user!r} to leave it out."
+                    f"{table.name}: the last row is a summary. Pass --ignore {last_user!r} to leave it out."
                 )
             if any_refused:
-                raise RecsysError(self.locate(None, self._files[-1:]))
+                raise RecsysError(self.locate(None))
         return entries
 
-    def locate(
-        self, rating: float | None, files: list[tuple[Entries, Callable[[bool], Sql]]] | None = None
-    ) -> str:
-        """Name the first refused row and its problem, or else where `rating` first stands."""
-        for entries, checked in files or self._files:
-            for row, problem, *cells in self._session.run(
-                "load/first_problem", checked=checked(True), rating=rating
-            ).fetchall():
+    def locate(self, rating: float | None) -> str:
+        """Name a refused row and its problem, or else a place where `rating` stands."""
+        for entries, style in reversed(self._files):
+            checked = self._checked(entries, style, numbered=True)
+            found = self._session.run("load/first_problem", checked=checked, rating=rating)
+            for row, problem, *cells in found.fetchall():
                 names = ("user", "movie", "rating", "column", "date", "surplus")
                 facts = {name: (cell or "").strip()[:80] for name, cell in zip(names, cells, strict=True)}
                 scale = "..".join(f"{end:g}" for end in self._scale or ())
@@ -112,7 +97,18 @@ class Staging:
                 return str(entries.table.error(row, cause.format(scale=scale, **facts)))
         return f"The rating {rating:g}"
 
-    def _checked(self, entries: Entries, style: str | None, numbered: bool) -> Sql:
+    def _refuse_swapped(self, entries: Entries, start: int) -> None:
+        if not entries.names or entries.kind != "rating" or self._scale:
+            return
+        if self._session.row("load/swapped", start=start)[0]:
+            movie, rating = entries.names
+            raise RecsysError(
+                f"{entries.table.name}: column {movie} looks like ratings and column {rating} like "
+                f"movie ids. If they are swapped, pass --movie-column {rating} --rating-column {movie}; "
+                "if not, state the --scale."
+            )
+
+    def _checked(self, entries: Entries, style: str | None, *, numbered: bool) -> Sql:
         numbers, words = unrated_values(self._options)
         return render(
             "load/checked",
@@ -128,7 +124,7 @@ class Staging:
 
 
 def date_style(reader: Reader, sample: list[str] | None, entries: Sql, options: LoadOptions) -> str | None:
-    """How to read the `date_cell` of `entries`, or None without one. Unix and ISO times need no look at the rest."""
+    """How to read the `date_cell` of `entries`, or None without one. Unix and ISO times need no survey."""
     if sample is None:
         return None
     reader.session.run("load/date_macros")

@@ -5,12 +5,19 @@ CREATE OR REPLACE TEMP MACRO load_clean(cell) AS
 nfc_normalize(trim(coalesce(cell, ''), ' ' || chr(0) || chr(9) || chr(10) || chr(13) || chr(160) || chr(65279)));
 
 -- The integer that is spelled exactly so, or NULL: '007' is not 7.
+CREATE OR REPLACE TEMP MACRO load_is_integer(cell) AS
+try_cast(cell AS BIGINT)::VARCHAR = cell;
+
 CREATE OR REPLACE TEMP MACRO load_integer(cell) AS
-if(try_cast(cell AS BIGINT)::VARCHAR = cell, try_cast(cell AS BIGINT), NULL);
+if(load_is_integer(cell), try_cast(cell AS BIGINT), NULL);
 
 -- An id. `points` says that the column was once floating-point, and spells 12 as 12.0.
 CREATE OR REPLACE TEMP MACRO load_id(cell, points) AS
 if(points, regexp_replace(load_clean(cell), '^(-?\d+)\.0+$', '\1'), load_clean(cell));
+
+-- The id in a label such as '1: Toy Story (1995)', or else the whole label.
+CREATE OR REPLACE TEMP MACRO load_label_id(label) AS
+regexp_replace(label, '(?s)^(\d+):\p{Zs}.*', '\1');
 
 -- A finite number, with a decimal point or comma, or NULL. Counts are whole, so their marks group thousands.
 CREATE OR REPLACE TEMP MACRO load_number(cell, is_count) AS

@@ -1,24 +1,33 @@
 -- The entries of one file, parsed. One row per rating; `problem` is NULL unless the row is refused.
 -- An id is held as a number if it is a plain integer, else as text.
-WITH numbered AS (
+-- Only the ids that are not plain integers as they stand pay for cleaning.
+WITH cleaned AS (
     SELECT
         *,
-        coalesce(load_integer(user_cell), load_integer(load_id(user_cell, {{ points[0] }}))) AS user_number,
-        coalesce(load_integer(movie_cell), load_integer(load_id(movie_cell, {{ points[1] }}))) AS movie_number,
+        if(load_is_integer(user_cell), NULL, load_id(user_cell, {{ points[0] }})) AS user_cleaned,
+        if(load_is_integer(movie_cell), NULL, load_id(movie_cell, {{ points[1] }})) AS movie_cleaned
+    FROM ({{ entries }})
+),
+
+numbered AS (
+    SELECT
+        *,
+        if(user_cleaned IS NULL, try_cast(user_cell AS BIGINT), load_integer(user_cleaned)) AS user_number,
+        if(movie_cleaned IS NULL, try_cast(movie_cell AS BIGINT), load_integer(movie_cleaned)) AS movie_number,
         load_number(rating_cell, {{ is_count }}) AS number,
         {% if date_style is none %}
         NULL::TIMESTAMP AS rated_at
         {% else %}
         load_time(date_cell, {{ date_style }}) AS rated_at
         {% endif %}
-    FROM ({{ entries }})
+    FROM cleaned
 ),
 
 parsed AS (
     SELECT
         *,
-        if(user_number IS NULL, load_id(user_cell, {{ points[0] }}), NULL) AS user_text,
-        if(movie_number IS NULL, load_id(movie_cell, {{ points[1] }}), NULL) AS movie_text,
+        if(user_number IS NULL, user_cleaned, NULL) AS user_text,
+        if(movie_number IS NULL, movie_cleaned, NULL) AS movie_text,
         if(list_contains({{ unrated_numbers }}::DOUBLE[], number), NULL, number) AS rating
     FROM numbered
 )
@@ -26,7 +35,7 @@ parsed AS (
 SELECT
     *,
     CASE
-        WHEN surplus <> '' AND load_clean(surplus) <> '' THEN 'surplus'
+        WHEN if(surplus = '', FALSE, load_clean(surplus) <> '') THEN 'surplus'
         WHEN user_text = '' THEN 'no user'
         WHEN movie_cell IS NULL OR rating_cell IS NULL THEN 'short'
         WHEN movie_text = '' THEN 'no movie'

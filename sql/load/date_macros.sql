@@ -53,6 +53,8 @@ CASE
     WHEN style = 'serial' THEN make_timestamp(try_cast(round((load_number(cell, FALSE) - 25569) * 86400) * 1e6 AS BIGINT))
     WHEN style = 'compact' THEN try_strptime(rpad(load_clean(cell), 14, '0'), '%Y%m%d%H%M%S')
     WHEN try_cast(cell AS DOUBLE) IS NOT NULL THEN load_unix_time(try_cast(cell AS DOUBLE))
+    WHEN regexp_full_match(cell, '\d{1,3}([,.\p{Zs}]\d{3}){2,}')
+        THEN load_unix_time(try_cast(regexp_replace(cell, '\D', '', 'g') AS DOUBLE))
     WHEN load_iso_time(load_clean(cell)) IS NOT NULL THEN load_iso_time(load_clean(cell))
     WHEN NOT regexp_matches(cell, '^\D*\d\d?[-/.\s]+\d') THEN load_plain_time(cell)
     WHEN style = 'mdy' THEN load_mdy_time(cell)

@@ -1,4 +1,4 @@
--- The ends of the staged ratings: the three lowest and highest values, and how often the lowest occurs. One row.
+-- The ends of the staged ratings: the three lowest and highest values, and how the rest are spread. One row.
 WITH counts AS (
     SELECT rating, count(*) AS n FROM load_staged WHERE rating IS NOT NULL GROUP BY rating
 )
@@ -8,5 +8,8 @@ SELECT
     coalesce(max(rating, 3), []) AS highest,
     coalesce(sum(n), 0) AS n_rated,
     arg_min(n, rating) AS n_lowest,
-    count(*) AS n_values
+    arg_max(n, rating) AS n_highest,
+    count(*) AS n_values,
+    coalesce(sum(n) FILTER (abs(rating) <= 10), 0) AS n_small,
+    arg_max(rating, (n, rating)) FILTER (abs(rating) > 10) AS commonest_large
 FROM counts

@@ -27,7 +27,7 @@ SELECT * REPLACE (
         try_cast(regexp_extract(title, '\((\d{4})([-–]\d{0,4})?\)+$', 1) AS INTEGER)
     ) AS year,
     list_filter(
-        list_transform(load_genres, lambda item: load_clean(item)),
+        list_transform(load_genres, lambda item: rtrim(load_clean(item), '.')),
         lambda item: lower(item) NOT IN ('', '(no genres listed)', 'unknown', '\n', 'n/a')
     ) AS load_genres
 )

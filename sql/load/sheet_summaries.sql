@@ -1,9 +1,9 @@
 -- The edges of a wide table that are the count, sum or mean of the rest, whatever they are called.
--- One row per such edge.
+-- One row per such edge. The first rows and columns are evidence enough. A count may leave out a marker.
 WITH numbers AS (
     SELECT row_number, place, load_number(cell, FALSE) AS number
     FROM (SELECT row_number, unnest(cells) AS cell, generate_subscripts(cells, 1) AS place FROM load_sheet)
-    WHERE cell <> ''
+    WHERE cell <> '' AND (row_number <= 200 OR place <= 10)
 ),
 
 lines AS (
@@ -15,7 +15,9 @@ lines AS (
         END AS on_edge
     FROM numbers
     CROSS JOIN (VALUES ('first column'), ('last column'), ('last row')) AS edges (edge)
-    WHERE NOT list_contains({{ unrated }}::DOUBLE[], number) OR on_edge
+    WHERE
+        if(edge = 'last row', place <= 10, row_number <= 200)
+        AND (on_edge OR NOT list_contains({{ unrated }}::DOUBLE[], number))
 ),
 
 totals AS (
@@ -23,6 +25,7 @@ totals AS (
         edge,
         max(number) FILTER (on_edge) AS stated,
         count(*) FILTER (NOT on_edge) AS n,
+        count(*) FILTER (NOT on_edge AND number <> (SELECT mode(numbers.number) FROM numbers)) AS n_unmarked,
         sum(number) FILTER (NOT on_edge) AS total,
         min(number) FILTER (NOT on_edge) < max(number) FILTER (NOT on_edge) AS varies
     FROM lines
@@ -34,7 +37,7 @@ fits AS (
     SELECT
         edge,
         CASE
-            WHEN bool_and(coalesce(stated = n, FALSE)) THEN 'count'
+            WHEN bool_and(coalesce(stated = n, FALSE)) OR bool_and(coalesce(stated = n_unmarked, FALSE)) THEN 'count'
             WHEN bool_and(coalesce(abs(stated - total) < 0.051, FALSE)) THEN 'sum'
             WHEN bool_and(coalesce(abs(stated - total / n) < 0.051, FALSE)) THEN 'mean'
         END AS summary

@@ -4,7 +4,8 @@ SELECT user_number, user_text, movie_number, movie_text, rating, rated_at, probl
 FROM ({{ checked }});
 
 SELECT
-    count(*) AS n_rows,
+    {{ start }} + count(*) AS n_rows,
     bool_or(is_refused) AS any_refused,
-    (SELECT user_text FROM load_staged WHERE rowid = (SELECT count(*) - 1 FROM load_staged)) AS last_user
-FROM load_staged;
+    arg_max_null(user_text, rowid) AS last_user
+FROM load_staged
+WHERE rowid >= {{ start }};

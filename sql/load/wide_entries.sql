@@ -18,7 +18,7 @@ SELECT
     row_number,
     {{ ('row_label' if users_in_rows else 'column_label') | name }} AS user_cell,
     {{ ('column_label' if users_in_rows else 'row_label') | name }} AS movie_label,
-    if({{ labels_have_ids }}, split_part(movie_label, ': ', 1), movie_label) AS movie_cell,
+    if({{ labels_have_ids }}, load_label_id(movie_label), movie_label) AS movie_cell,
     cell AS rating_cell,
     NULL::VARCHAR AS date_cell,
     column_label AS rating_column,

@@ -1,7 +1,7 @@
 -- The titles in the movie labels of a wide table, such as '1: Toy Story (1995)'. One row per label.
 SELECT
-    if({{ labels_have_ids }}, split_part(label, ': ', 1), label) AS c0,
-    if({{ labels_have_ids }}, regexp_replace(label, '^\d+: ', ''), label) AS c1,
+    if({{ labels_have_ids }}, load_label_id(label), label) AS c0,
+    if({{ labels_have_ids }}, regexp_replace(label, '^\d+:\p{Zs}', ''), label) AS c1,
     '' AS surplus,
     0 AS row_number
 {% if users_in_rows %}

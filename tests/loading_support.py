@@ -1,0 +1,49 @@
+"""A database in a temporary folder, for the tests of the input side."""
+
+import pytest
+
+from recsys_db.errors import RecsysError
+from recsys_db.loading import LoadOptions, load
+from recsys_db.store import Store
+
+
+class Bench:
+    def __init__(self, folder):
+        self.folder = folder
+        self.store = Store(folder / "test.duckdb")
+
+    def file(self, content, name="input.csv"):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def load(self, source, **options):
+        """Load a source. Bytes, or text with a line end, are the contents of a file."""
+        for part in ("movies", "users", "links"):
+            if isinstance(options.get(part), str | bytes):
+                options[part] = self.file(options[part], f"given/{part}.csv")
+        if isinstance(source, bytes) or (isinstance(source, str) and "\n" in source):
+            source = self.file(source)
+        with self.store.writing(create=True) as session:
+            return load(session, source, LoadOptions(**options))
+
+    def refusal(self, source, **options):
+        with pytest.raises(RecsysError) as caught:
+            self.load(source, **options)
+        return str(caught.value)
+
+    def sql(self, query):
+        with self.store.reading() as session:
+            return session.con.execute(query).fetchall()
+
+    def ratings(self):
+        return self.sql("SELECT user_id, movie_id, rating FROM ratings")
+
+    def genres(self):
+        return self.sql("SELECT movie_id, name FROM movie_genres JOIN genres USING (genre_id) ORDER BY ALL")
+
+
+@pytest.fixture
+def bench(tmp_path):
+    return Bench(tmp_path)

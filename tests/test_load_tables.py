@@ -1,0 +1,152 @@
+"""What a load leaves in the tables, also on top of earlier loads."""
+
+import duckdb
+import loading_support
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from recsys_db.errors import RecsysError
+from recsys_db.loading import stage_ratings
+
+bench = loading_support.bench
+RATINGS = "user,movie,rating\n2,10,4\n1,30,2\n1,10,5\n"
+MOVIES = "movieId,title,genres,Budget\n10,Heat (1995),Crime|drama,60\n20,Up (2009),Drama,\n"
+MOVIES += "21,X,(no genres listed),1\n"
+
+
+def test_tables(bench):
+    report = bench.load(
+        RATINGS,
+        movies=MOVIES,
+        users="id,age,zip\n1,30,02460\n3,41,10001\n",
+        links="movieId,imdbId\n10,0113277\n",
+    )
+    assert bench.ratings() == [(1, 10, 5), (1, 30, 2), (2, 10, 4)]
+    assert bench.sql("SELECT movie_id, title, year, budget, imdb_id FROM movies") == [
+        (10, "Heat (1995)", 1995, 60, "0113277"),
+        (20, "Up (2009)", 2009, None, None),
+        (21, "X", None, 1, None),
+        (30, None, None, None, None),
+    ]
+    assert bench.genres() == [(10, "Crime"), (10, "Drama"), (20, "Drama")]
+    assert bench.sql("FROM users") == [(1, 30, "02460"), (2, None, None), (3, 41, "10001")]
+    assert "3 ratings, 3 users, 4 movies, 2 genres" in report.lines()
+    with duckdb.connect(bench.store.path) as con, pytest.raises(duckdb.ConstraintException):
+        con.execute("INSERT INTO ratings VALUES (1, 10, 3, NULL)")
+
+
+@pytest.mark.parametrize(
+    "movies",
+    [
+        'id,name,genre\n10,Heat,"Crime, Drama"\n',
+        "id,title,genre\n10,Heat,Crime\n10,Heat,Drama\n",
+        "id,title,Comedy,Crime,Drama\n10,Heat,0,1,1\n",
+        "id,title,genres\n10,Heat,\"[{'id': 80, 'name': 'Crime'}, {'id': 18, 'name': 'Drama'}]\"\n",
+        '[{"id": 10, "title": "Heat", "genres": ["Crime", "Drama"]}]',
+    ],
+)
+def test_spellings_of_genres(bench, movies):
+    bench.load(RATINGS, movies=movies)
+    assert bench.genres() == [(10, "Crime"), (10, "Drama")]
+
+
+def test_a_title_that_lacks_its_quotes_is_refused(bench):
+    message = bench.refusal(RATINGS, movies="movieId,title,genres\n1,Up,Drama\n2,Prestige, The,Drama\n")
+    assert "movies.csv, line 3: 'Drama' stands past the last column" in message
+
+
+def test_titles_in_the_ratings_file_make_a_catalogue(bench):
+    bench.load("user,title,genres,rating\n1,Heat (1995),Crime,4\n2,Heat (1995),Crime,3\n")
+    assert bench.sql("FROM movies") == [("Heat (1995)", "Heat (1995)", 1995)]
+    assert bench.genres() == [("Heat (1995)", "Crime")]
+
+
+def test_ids_keep_their_spelling_and_change_type_everywhere(bench):
+    bench.load("user,movie,rating\n7,10,4\n", movies=MOVIES)
+    bench.load("user,movie,rating\n007,010,2\n99999999999999999999,10,3\n", append=True)
+    assert bench.ratings() == [("007", "010", 2), ("7", "10", 4), ("99999999999999999999", "10", 3)]
+    assert bench.genres()[0] == ("10", "Crime")
+    bench.load(RATINGS, replace=True)
+    assert (bench.sql("FROM users"), bench.genres()[0]) == ([(1,), (2,)], (10, "Crime"))
+
+
+def test_replace_and_refresh_keep_what_they_were_not_given(bench):
+    bench.load(RATINGS, movies=MOVIES, users="user,age\n1,30\n", links="movieId,imdbId\n10,0113277\n")
+    with bench.store.writing() as session:
+        session.con.execute(
+            "CREATE TABLE notes AS SELECT 1; CREATE VIEW mine AS SELECT count(*) FROM ratings"
+        )
+    assert "--append" in bench.refusal(RATINGS)
+    bench.load("user,movie,rating\n5,10,3\n", replace=True)
+    assert bench.sql("SELECT movie_id FROM movies") == [(10,), (20,), (21,)]
+    assert bench.sql("FROM users") == [(1, 30), (5, None)]
+    bench.load(None, movies="id,title,genres\n10,Heat!,Action\n")
+    assert bench.sql("SELECT title, imdb_id FROM movies") == [("Heat!", "0113277")]
+    bench.load(None, movies="id,title,genres\n11,Up,Comedy\n", append=True)
+    assert bench.genres() == [(10, "Action"), (11, "Comedy")]
+    assert (bench.ratings(), bench.sql("FROM notes, mine")) == ([(5, 10, 3)], [(1, 1)])
+
+
+rows = st.lists(
+    st.tuples(
+        st.sampled_from(["1", "2", "01"]),
+        st.sampled_from([11, 12]),
+        st.sampled_from([2, 3, 4.5, ""]),
+        st.sampled_from([1700000000, 1700000001, 1700000002, ""]),
+    ),
+    min_size=4,
+    max_size=20,
+)
+
+
+@settings(max_examples=8, deadline=None, derandomize=True, database=None)
+@given(rows, rows)
+def test_appending_equals_one_load_and_the_later_rating_counts(tmp_path_factory, first, second):
+    first = [("9", 11, 5, ""), *first]
+    expected = {}
+    for user, movie, rating, date in first + second:
+        old_rating, old_date = expected.get((user, movie), ("", ""))
+        is_older = date and old_date and date < old_date
+        if (rating and not old_rating) or (bool(rating) == bool(old_rating) and not is_older):
+            expected[user, movie] = rating, date
+
+    def text(some):
+        return "user,movie,rating,time\n" + "".join(",".join(map(str, row)) + "\n" for row in some)
+
+    steps, once = (
+        loading_support.Bench(tmp_path_factory.mktemp("steps")),
+        loading_support.Bench(tmp_path_factory.mktemp("once")),
+    )
+    steps.load(text(first))
+    assert steps.load(text(second), append=True).scale == once.load(text(first + second)).scale
+    assert steps.sql("FROM ratings") == once.sql("FROM ratings")
+    found = once.sql("SELECT user_id::VARCHAR, movie_id, rating, epoch(rated_at) FROM ratings")
+    assert {(user, movie): (rating or "", date or "") for user, movie, rating, date in found} == expected
+
+
+def staged(bench, content, **options):
+    with bench.store.reading() as session:
+        table = stage_ratings(session, bench.file(content, "test.csv"), "held_out", **options)
+        return session.con.execute(f"SELECT user_id, movie_id, rating FROM {table}").fetchall()
+
+
+def test_staged_ratings_have_the_databases_id_types(bench):
+    bench.load("user,movie,rating\nann,10,4\n")
+    assert staged(bench, "7,10,2\n007,10,3\n7,10,5\n") == [("007", 10, 3), ("7", 10, 5)]
+    assert staged(bench, "user,movie\nann,11\n", need_rating=False) == [("ann", 11, None)]
+    assert bench.ratings() == [("ann", 10, 4)]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("1,10,4\n1,010,3\n", "line 2: the movie id '010' is not a plain integer"),
+        ("user,movie\n1,10\n", "no rating column"),
+        ("1,11,4\n1,12,99\n", "line 2: 99"),
+    ],
+)
+def test_staged_ratings_are_checked(bench, content, expected):
+    bench.load(RATINGS)
+    with pytest.raises(RecsysError, match=expected):
+        staged(bench, content)
