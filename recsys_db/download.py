@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 from recsys_db.errors import RecsysError, UsageError
+from recsys_db.session import Progress, silent
 
 BASE_URL = "https://files.grouplens.org/datasets/movielens/"
 # The SHA-256 sums that TensorFlow Datasets publishes for these archives.
@@ -19,7 +22,25 @@ DATA_SETS = {
 SECONDS_OF_SILENCE = 30
 
 
-def download(name: str, folder: str | os.PathLike[str] = ".") -> Path:
+@dataclass
+class _Bar:
+    """Our progress, in the shape that pooch expects."""
+
+    advance: Callable[[float], None]
+    total: int = 0
+
+    def update(self, size: int) -> None:
+        if self.total:
+            self.advance(size / self.total)
+
+    def reset(self) -> None:
+        """Pooch calls this at the end, and then reports the total once more."""
+        self.total = 0
+
+    close = reset
+
+
+def download(name: str, folder: str | os.PathLike[str] = ".", progress: Progress = silent) -> Path:
     """Return the path of `<name>.zip` in `folder`, fetching it unless it is there already.
 
     `$RECSYS_DOWNLOAD_URL` names a mirror. A file with another checksum is neither kept nor overwritten.
@@ -34,8 +55,9 @@ def download(name: str, folder: str | os.PathLike[str] = ".") -> Path:
     try:
         if target.exists() and pooch.file_hash(str(target)) != DATA_SETS[name]:
             raise RecsysError(f"{target} exists, and its checksum is not that of {name}. Move it away first.")
-        downloader = pooch.HTTPDownloader(timeout=SECONDS_OF_SILENCE)
-        pooch.retrieve(url, f"sha256:{DATA_SETS[name]}", target.name, target.parent, downloader=downloader)
+        with progress(f"Downloading {name}") as advance:
+            fetch = pooch.HTTPDownloader(_Bar(advance), chunk_size=2**16, timeout=SECONDS_OF_SILENCE)
+            pooch.retrieve(url, f"sha256:{DATA_SETS[name]}", target.name, target.parent, downloader=fetch)
     except OSError as error:
         raise RecsysError(f"Cannot download {url} to {target}: {error}") from error
     except ValueError as error:

@@ -104,6 +104,8 @@ def test_a_pattern_loads_every_match(bench):
     bench.file("rating;movie;user\n3;20;1\n1;10;2\n", "parts/b.csv")
     assert bench.load(str(bench.folder / "parts/*.csv")).repeated_pairs == 1
     assert bench.ratings() == ROWS
+    bench.load([bench.folder / "parts/a.csv", bench.folder / "parts/b.csv"], replace=True)
+    assert bench.ratings() == ROWS
     assert "a.csv, b.csv" in bench.refusal(bench.folder / "parts", replace=True)
 
 

@@ -62,6 +62,13 @@ def test_titles_in_the_ratings_file_make_a_catalogue(bench):
     assert bench.genres() == [("Heat (1995)", "Crime")]
 
 
+def test_ids_that_are_words_stand_in_for_titles_until_there_are_real_ones(bench):
+    bench.load("ann,Heat,4\nann,Toy Story,3\n")
+    bench.load(None, movies="id,title\nHeat,Heat (1995)\n", append=True)
+    bench.load("bob,Heat,4\n", append=True)
+    assert bench.sql("SELECT title FROM movies") == [("Heat (1995)",), ("Toy Story",)]
+
+
 def test_ids_keep_their_spelling_and_change_type_everywhere(bench):
     bench.load("user,movie,rating\n7,10,4\n", movies=MOVIES)
     bench.load("user,movie,rating\n007,010,2\n99999999999999999999,10,3\n", append=True)

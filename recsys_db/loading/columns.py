@@ -94,6 +94,11 @@ def are_titles(cells: Sequence[str]) -> bool:
     return 2 * sum(bool(re.search(r"\(\d{4}\)$", cell)) for cell in cells) > len(cells)
 
 
+def read_as_titles(ids: Sequence[str]) -> bool:
+    """Whether movie ids are words such as 'Heat' or 'toy story', and so can serve as titles."""
+    return 2 * sum(bool(re.search(r"[^\W\d]\S* |^[A-Z][a-z]+$| [^\W\d]", cell)) for cell in ids) > len(ids)
+
+
 def recognise(header: Sequence[str], names: Names) -> dict[str, int]:
     """The position of each role that the header names. No column gets two roles."""
     keys = list(map(key, header))
@@ -161,6 +166,6 @@ def _is_data(row: list[str], header: list[str]) -> bool:
 
 def _is_caption(row: list[str]) -> bool:
     filled = list(filter(None, row))
-    if not filled or filled[0].startswith("# ") or filled[0].endswith(":"):
+    if not filled or filled[0].startswith("# ") or re.search(r"\D:$", filled[0]):
         return True
-    return len(filled) == 1 and not is_number(filled[0])
+    return len(filled) == 1 and not is_number(filled[0].rstrip(":"))

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import csv
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 _SEPARATORS = ("::", "\t", ";", ",", "|", " ")
+_END = "\x03"
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
@@ -40,7 +42,7 @@ class _Dialect:
         return (line.rstrip("\n").split(None if self.separator == " " else self.separator) for line in lines)
 
     def reader(self, lines: Iterable[str]) -> Reader:
-        csv.field_size_limit(max(csv.field_size_limit(), 2**23))
+        csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_LINE_BYTES))
         return csv.reader(
             lines,
             delimiter=self.separator[0],
@@ -52,6 +54,13 @@ class _Dialect:
 
 def open_delimited(session: Session, name: str, text: Text, wanted: Wanted, separator: str | None) -> Table:
     """Quotes are doubled, else escaped by a backslash, else (between tabs or bars) mere characters."""
+    if text.has_long_line:
+        raise RecsysError(f"{name} has a line longer than the limit of 1 MB.")
+    start = "".join(text.head)[:200]
+    if 4 * start.count("\0") > len(start):
+        raise RecsysError(
+            f"{name} is in no format that can be loaded. If it is text, try --encoding utf-16-le."
+        )
     separator = _SEPARATOR_NAMES.get(separator or "", separator) or _find_separator(text, wanted)
     escapes = ['"', "\\"] if text.has_quotes and len(separator) == 1 else []
     failures: list[Exception] = []
@@ -90,16 +99,21 @@ def _quoted_table(session: Session, name: str, text: Text, dialect: _Dialect, wa
     except duckdb.Error as error:
         if dialect.has_broken_cells or "quoted new lines" not in str(error):
             raise
-        # Such a file needs DuckDB's serial reader, which drops the rest of the file after an open quote.
-        with text.open() as stream:
-            reader = dialect.reader(chain(stream, ["\n", "end"]))
-            *before, (_, last) = deque(((reader.line_num, row) for row in reader), maxlen=2)
-        if last != ["end"]:
-            raise csv.Error(
-                f"CSV Error on Line: {before[0][0] + 1 if before else 1}: unterminated quote"
-            ) from error
+        _check_quotes_close(text, dialect)
         return _quoted_table(session, name, text, replace(dialect, has_broken_cells=True), wanted)
     return table
+
+
+def _check_quotes_close(text: Text, dialect: _Dialect) -> None:
+    """Cells that span lines need DuckDB's serial reader, which drops all that follows an open quote."""
+    with text.open() as stream, suppress(csv.Error):
+        reader = dialect.reader(chain(stream, ["\n", _END]))
+        line = 1
+        for row in reader:
+            if row == [_END]:
+                return
+            line = line if row and row[-1].endswith(_END) else reader.line_num + 1
+    raise csv.Error(f"CSV Error on Line: {line}: unterminated quote")
 
 
 def _table(name: str, text: Text, dialect: _Dialect, wanted: Wanted) -> Table:

@@ -87,7 +87,8 @@ class Descriptions:
                 "load/genre_flags", rows=rows, flags=[(name, column(at)) for name, at in flags.items()]
             )
             genres = identifier("genre_cell")
-        rank = len(self.movies) + len(self.users) + 1
+        is_stand_in = further is None and roles.get("title") == roles["id"]  # any real title is better
+        rank = -1 if is_stand_in else len(self.movies) + len(self.users) + 1
         query = render(
             "load/descriptions",
             rows=rows,

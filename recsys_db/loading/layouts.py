@@ -84,6 +84,10 @@ def _are_dates(cells: list[str]) -> bool:
     return bool(cells) and all(re.match(r"\d{9}|\d+[-/.]\w+[-/.]\d", cell) for cell in cells)
 
 
+def _are_booleans(cells: list[str]) -> bool:
+    return bool(cells) and {cell.lower() for cell in cells} <= {"true", "false", "yes", "no"}
+
+
 def _looks_wide(table: Table, kept: list[int], roles: dict[str, int]) -> bool:
     if not any(table.header) or {"user", "movie"} <= set(roles):
         return False
@@ -114,17 +118,19 @@ def _long(
             if (
                 header[at]
                 and not re.search(r"id$|^unnamed|^index$", columns.key(header[at]))
-                and columns.is_numeric(table.values(at))
+                and (columns.is_numeric(table.values(at)) or _are_booleans(table.values(at)))
             ):
                 raise RecsysError(
-                    f"{table.name} has no column named as ratings are, but {header[at]!r} holds numbers. "
-                    f"Pass --rating-column {header[at]!r} if they are ratings, or --implicit to load a log."
+                    f"{table.name} has no column named for ratings, but {header[at]!r} may hold them. "
+                    f"Pass --rating-column {header[at]!r} if it does, or --implicit to load it as a log."
                 )
     for at in roles.values():
         if header[at] and sum(header[other].lower() == header[at].lower() for other in kept) > 1:
             raise RecsysError(
                 f"{table.name} has two columns named {header[at]!r}. Drop one with --ignore POSITION."
             )
+    if "title" not in described and columns.read_as_titles(table.values(roles["movie"])):
+        described["title"] = roles["movie"]
     names = [repr(name) if name else str(at + 1) for at, name in enumerate(header)]
 
     def query(numbered: bool) -> Sql:
@@ -222,8 +228,10 @@ def _wide(reader: Reader, table: Table, kept: list[int], options: LoadOptions) -
         "count" if options.implicit else "rating",
         points if users_in_rows else (points[1], points[0]),
     )
-    if have_ids or any(" " in label for label in movie_labels):
-        return replace(entries, titles=(render("load/wide_titles", **shape), {"id": 0, "title": 1}))
+    if have_ids or columns.read_as_titles(movie_labels):
+        return replace(
+            entries, titles=(render("load/wide_titles", **shape), {"id": 0, "title": int(have_ids)})
+        )
     return entries
 
 

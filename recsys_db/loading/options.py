@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from recsys_db.errors import UsageError
@@ -14,7 +15,7 @@ from recsys_db.errors import UsageError
 if TYPE_CHECKING:
     import pandas as pd
 
-Source: TypeAlias = "str | os.PathLike[str] | pd.DataFrame"
+Source: TypeAlias = "str | os.PathLike[str] | list[str] | list[Path] | pd.DataFrame"
 Scale: TypeAlias = tuple[float, float]
 Values: TypeAlias = str | float | Sequence[str | float] | None
 

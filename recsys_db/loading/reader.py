@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from recsys_db.errors import RecsysError
-from recsys_db.loading import limits
+from recsys_db.loading import columns, limits
 from recsys_db.loading.delimited import open_delimited
 from recsys_db.loading.sources import File, file_format, reading, unglobbed, unpack
 from recsys_db.loading.tables import Table, Wanted, parsing
@@ -70,7 +70,8 @@ class Reader:
         if start.startswith("{") and not re.match(r"[^\n]*\}\s*\n\s*\{", start):
             limits.check_size(name, text.path.stat().st_size, in_memory=True)
             document = json.loads(text.path.read_bytes())
-            if any(isinstance(value, dict | list) for value in document.values()):
+            scalars = [key for key, value in document.items() if not isinstance(value, dict | list)]
+            if len(scalars) < len(document) and len(columns.recognise(scalars, wanted.names)) < 2:
                 from recsys_db.loading.frames import from_json
 
                 return self._frame(name, from_json(name, document, wanted), wanted)

@@ -60,7 +60,7 @@ class DataSet:
 
 
 def find_data_set(source: Source, *, siblings: bool = False) -> DataSet:
-    """Resolve a file, folder, zip, glob or DataFrame."""
+    """Resolve a file, folder, zip, glob or DataFrame, or a list of paths."""
     files, is_folder = list_files(source)
     if is_folder:
         return DataSet(pick(files, "ratings", source), _companions(files), is_folder=True)
@@ -83,8 +83,12 @@ def find_part(source: Source, part: str) -> File:
 
 def list_files(source: Source) -> tuple[list[File], bool]:
     """The files of a source, and whether they are the contents of a folder or zip."""
+    if isinstance(source, list | tuple) and source:  # as when the shell has expanded a pattern
+        if len(source) == 1:
+            return list_files(source[0])
+        return [file for path in source for file in find_data_set(path).ratings], False
     if not isinstance(source, str | os.PathLike):
-        if not (hasattr(source, "reset_index") and hasattr(source, "columns")):
+        if isinstance(source, list) or not (hasattr(source, "reset_index") and hasattr(source, "columns")):
             raise RecsysError(f"Expected a path or a pandas DataFrame, not {type(source).__name__}.")
         return [File("the DataFrame", frame=source)], False
     path = Path(source).expanduser() if str(source).startswith("~/") else Path(source)
@@ -122,6 +126,7 @@ def named(files: list[File], *patterns: str) -> list[File]:
 
 def pick(files: list[File], part: str, source: Source) -> list[File]:
     """The file of a folder or zip that holds `part`, or all the pieces of a split export."""
+    source = source[0] if isinstance(source, list) else source
     if pieces := named(files, rf"(part-\d+.*|data_\d+){_DATA}"):
         return pieces
     found = named(files, *_PARTS[part], rf"(?!readme|licen[cs]e).*{_DATA}")

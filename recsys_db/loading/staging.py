@@ -22,6 +22,7 @@ _PROBLEMS = {
     "no user": "the user id is blank.",
     "no movie": "the movie id is blank (user {user!r}).",
     "short": "the row that starts with {user!r} has too few cells.",
+    "broken id": "an id runs over several lines. Is there a stray quote?",
     "rounded user": "the user id {user!r} has lost digits: " + _ROUNDED,
     "rounded movie": "the movie id {movie!r} has lost digits: " + _ROUNDED,
     "text user": "the user id {user!r} " + _TEXT_ID,

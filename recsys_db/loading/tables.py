@@ -93,7 +93,9 @@ def parsing(name: str) -> Iterator[None]:
         causes = {
             "unterminated quote": "a quote is not closed, or is followed by more text",
             "Expected Number of Columns": "the row has more cells than the table has columns",
-            "Maximum line size": "the line is longer than the limit of 2 MB",
+            "field larger": "a quote is not closed, or a cell is longer than the limit of 1 MB",
+            "Maximum line size": "the line is longer than the limit of 1 MB",
         }
         cause = next((cause for sign, cause in causes.items() if sign in message), message.splitlines()[0])
+        cause = cause.removeprefix("Invalid Input Error: ").rstrip(". ")
         raise RecsysError(f"{name}{f', line {line[1]}' if line else ' cannot be read'}: {cause}.") from error

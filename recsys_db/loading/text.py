@@ -5,7 +5,7 @@ from __future__ import annotations
 import codecs
 import shutil
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TextIO
@@ -13,7 +13,7 @@ from typing import TextIO
 from recsys_db.errors import RecsysError
 from recsys_db.loading import limits
 
-_BLOCK = 2**20
+_BLOCK = limits.MAX_LINE_BYTES
 _HEAD_LINES = 200
 
 
@@ -23,6 +23,7 @@ class Text:
 
     path: Path
     has_quotes: bool
+    has_long_line: bool  # DuckDB can drop such a line without a word
     encoding: str = "utf_8"  # of the original
 
     def open(self) -> TextIO:
@@ -38,9 +39,9 @@ class Text:
 
 def plain_text(name: str, path: Path, scratch: Path, encoding: str | None) -> Text:
     """The file itself if DuckDB can read it as it is, else a converted copy."""
-    has_quotes, is_plain, foreign = _survey(name, path)
+    text, is_plain, foreign = _survey(name, path)
     if is_plain and not (encoding or foreign):
-        return Text(path, has_quotes)
+        return text
     if foreign and not encoding:
         from charset_normalizer import from_bytes
 
@@ -61,17 +62,20 @@ def plain_text(name: str, path: Path, scratch: Path, encoding: str | None) -> Te
             shutil.copyfileobj(original, copy, _BLOCK)
     except (UnicodeError, LookupError) as error:
         raise RecsysError(f"{name} is not in {encoding} ({error}). Pass --encoding.") from error
-    return Text(Path(copy.name), has_quotes, encoding)
+    return replace(text, path=Path(copy.name), encoding=encoding)
 
 
-def _survey(name: str, path: Path) -> tuple[bool, bool, bytes]:
-    """Whether it has quotes; whether its start and line ends are plain; its first block that is not UTF-8."""
-    has_quotes, has_mark, foreign = False, False, b""
+def _survey(name: str, path: Path) -> tuple[Text, bool, bytes]:
+    """The file as it is; whether its start and line ends are plain; its first block that is not UTF-8."""
+    has_quotes, has_long_line, has_mark, foreign = False, False, False, b""
+    decoder = codecs.getincrementaldecoder("utf-8")()
     feeds = returns = both = 0
     with path.open("rb") as stream:
-        while block := stream.read(_BLOCK) + stream.readline(3 * _BLOCK):
-            has_quotes = has_quotes or b'"' in block
-            has_mark = has_mark or block.startswith(codecs.BOM_UTF8)
+        while start := stream.read(_BLOCK):
+            block = start + (rest := stream.readline(_BLOCK))
+            has_quotes |= b'"' in block
+            has_long_line |= any(len(b) == _BLOCK and not (b"\n" in b or b"\r" in b) for b in (start, rest))
+            has_mark |= block.startswith(codecs.BOM_UTF8)
             feeds += block.count(b"\n")
             if b"\r" in block:
                 returns += block.count(b"\r")
@@ -79,7 +83,8 @@ def _survey(name: str, path: Path) -> tuple[bool, bool, bytes]:
             limits.check_rows(name, max(feeds, returns))
             if not (foreign or block.isascii()):
                 try:
-                    codecs.getincrementaldecoder("utf-8")().decode(block)
+                    decoder.decode(block, final=len(rest) < _BLOCK)
                 except UnicodeDecodeError:
                     foreign = block[: len(block) // 2 * 2] if b"\0" in block else block
-    return has_quotes, not has_mark and (not returns or returns == both == feeds), foreign
+    is_plain = not has_mark and (not returns or returns == both == feeds)
+    return Text(path, has_quotes, has_long_line), is_plain, foreign

@@ -19,7 +19,8 @@ if(points, regexp_replace(load_clean(cell), '^(-?\d+)\.0+$', '\1'), load_clean(c
 CREATE OR REPLACE TEMP MACRO load_label_id(label) AS
 regexp_replace(label, '(?s)^(\d+):\p{Zs}.*', '\1');
 
--- A finite number, with a decimal point or comma, or NULL. Counts are whole, so their marks group thousands.
+-- A finite number, with a decimal point or comma, or NULL. Yes is 1 and no is 0.
+-- Counts are whole, so their marks group thousands.
 CREATE OR REPLACE TEMP MACRO load_number(cell, is_count) AS
 CASE
     WHEN is_count AND regexp_full_match(load_clean(cell), '[1-9]\d{0,2}([,\p{Zs}]\d{3})+')
@@ -27,4 +28,6 @@ CASE
     WHEN isfinite(try_cast(cell AS DOUBLE)) AND NOT contains(cell, '_') THEN try_cast(cell AS DOUBLE)
     WHEN regexp_full_match(load_clean(cell), '[-−+]?\d{0,15}[.,]?\d+')
         THEN try_cast(translate(load_clean(cell), ',−', '.-') AS DOUBLE)
+    WHEN lower(cell) IN ('true', 'yes') THEN 1
+    WHEN lower(cell) IN ('false', 'no') THEN 0
 END;

@@ -13,7 +13,6 @@ FROM read_csv(
     escape = {{ escape }},
     skip = {{ skip }},
     parallel = {{ parallel }},
-    buffer_size = 8000000,
     header = FALSE,
     auto_detect = FALSE,
     null_padding = TRUE,

@@ -39,6 +39,7 @@ SELECT
         WHEN user_text = '' THEN 'no user'
         WHEN movie_cell IS NULL OR rating_cell IS NULL THEN 'short'
         WHEN movie_text = '' THEN 'no movie'
+        WHEN contains(user_text, chr(10)) OR contains(movie_text, chr(10)) THEN 'broken id'
         WHEN regexp_full_match(user_text, '\d[.,]\d+E\+\d+', 'i') THEN 'rounded user'
         WHEN regexp_full_match(movie_text, '\d[.,]\d+E\+\d+', 'i') THEN 'rounded movie'
         WHEN {{ integer_ids[0] }} AND user_number IS NULL THEN 'text user'
