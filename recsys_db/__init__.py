@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 from recsys_db.errors import RecsysError, UsageError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from recsys_db.api import Database
 
 __version__ = "0.1.0"
@@ -20,12 +22,15 @@ def connect(
     memory_limit: str | None = None,
     threads: int | None = None,
     patient: bool = False,
-) -> Database:
+) -> Database[pd.DataFrame]:
     """Return the database at `path` (default: `$RECSYS_DB`, then `recsys.duckdb`); `load` creates it.
 
     The file is open only during a call. `patient` allows jobs that are estimated to take hours.
     """
-    from recsys_db.api import Database
+    import logging
+
+    from recsys_db.api import Database, as_frame
     from recsys_db.store import Store
 
-    return Database(Store(path, memory_limit=memory_limit, threads=threads, patient=patient))
+    store = Store(path, memory_limit=memory_limit, threads=threads, patient=patient)
+    return Database(store, as_frame, logging.getLogger(__name__).warning)

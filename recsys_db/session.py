@@ -12,7 +12,7 @@ import duckdb
 from recsys_db.templates import Sql, identifier, render
 
 if TYPE_CHECKING:
-    from recsys_db.catalogue import Catalogue
+    from recsys_db.catalogue import Catalogue, Model
 
 # Called with a label; yields a function that takes each further share (0..1) of the job as it is done.
 Progress = Callable[[str], AbstractContextManager[Callable[[float], None]]]
@@ -35,6 +35,8 @@ class Settings(NamedTuple):
     default_model: str
     list_depth: int
     has_lists: bool
+    lists_key: str | None
+    file_token: str
     user_type: str
     movie_type: str
 
@@ -76,6 +78,11 @@ class Session:
         from recsys_db.catalogue import Catalogue
 
         return Catalogue(self.run("store/installed_models").fetchall())
+
+    @property
+    def default_model(self) -> Model:
+        """The model that `recommendations` serves."""
+        return self.catalogue.find(self.settings.default_model)
 
     def refresh(self) -> None:
         """Forget what was read from the file."""

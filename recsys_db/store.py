@@ -21,7 +21,7 @@ import duckdb
 from recsys_db import __version__
 from recsys_db.errors import RecsysError, UsageError
 from recsys_db.session import Progress, Session, silent
-from recsys_db.templates import identifier
+from recsys_db.templates import identifier, names
 
 FORMAT_VERSION = 1
 SECONDS_TO_WAIT_FOR_FILE = 3
@@ -94,6 +94,17 @@ class Store:
         except OSError as error:
             raise RecsysError(f"Cannot write {self.path}: {error}. Nothing was changed.") from error
 
+    def parse(self, sql: str) -> list[duckdb.Statement]:
+        """Split SQL into statements, without opening the file."""
+        with self._one_call:
+            return self._instance.extract_statements(sql)
+
+    def close(self) -> None:
+        """Free DuckDB's memory. A later call starts it again."""
+        with self._one_call:
+            if "_instance" in self.__dict__:
+                self.__dict__.pop("_instance").close()
+
     def can_write(self) -> bool:
         """Tell whether the file's and its folder's permissions allow a write."""
         path = self._existing()
@@ -113,7 +124,9 @@ class Store:
         try:
             lock = filelock.FileLock(f"{path}.lock").acquire(timeout=SECONDS_TO_WAIT_FOR_TURN)
         except filelock.Timeout as error:
-            raise FileBusyError(f"Another recsys command is still writing {path}. Try again later.") from error
+            raise FileBusyError(
+                f"Another recsys command is still writing {path}. Try again later."
+            ) from error
         with lock:
             yield
 
@@ -153,7 +166,7 @@ class Store:
         try:
             Session(self._instance, silent, patient=False).run("store/detach")
         except duckdb.Error:  # A failed checkpoint leaves the instance unusable; the next call starts anew.
-            self.__dict__.pop("_instance").close()
+            self.close()
 
     def _let_go(self, holder: Session) -> None:
         with suppress(duckdb.Error):  # The instance is closed already if a checkpoint failed.
@@ -194,8 +207,8 @@ class Store:
                     self._hold_and_copy(held, path, copy)
                 with self._attached(copy, read_only=False) as session:
                     if is_new:
-                        session.run("schema/public_tables")
-                        session.run("schema/internal_tables", format_version=FORMAT_VERSION, release=__version__)
+                        for template in names("schema"):
+                            session.run(template, format_version=FORMAT_VERSION, release=__version__)
                     yield session
                     session.con.checkpoint()
                     if scrub:

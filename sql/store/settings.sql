@@ -8,6 +8,8 @@ SELECT
     coalesce(chosen_model, if(feedback = 'implicit', 'taste', 'collab')) AS default_model,
     list_depth,
     lists_built_at IS NOT NULL AS has_lists,
+    lists_key,
+    file_token,
     typeof((SELECT user_id FROM ratings LIMIT 0)) AS user_type,
     typeof((SELECT movie_id FROM ratings LIMIT 0)) AS movie_type
 FROM recsys_internal.settings

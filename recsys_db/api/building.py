@@ -1,0 +1,34 @@
+"""Storing everyone's lists: `build`."""
+
+from __future__ import annotations
+
+from recsys_db.api.audience import list_length
+from recsys_db.api.base import Base, Result
+
+
+class Building(Base[Result]):
+    """The command that stores lists."""
+
+    def build(self, n: int = 50) -> Result:
+        """Store `n` ranks of every user's list, and retrain the installed models if ratings have changed.
+
+        Returns the row of `status`.
+        """
+        from recsys_db import trained, views
+        from recsys_db.lists import all_lists
+        from recsys_db.runner import Runner
+
+        with self.store.writing() as session:
+            self._model(session, None, None)
+            trained.drop(session, lambda key, model, is_stale: is_stale)
+            runner, plan = Runner(session), views.default_plan(session).using(depth=list_length(n))
+            session.run(
+                "install/keep_lists",
+                lists=runner.query(all_lists(runner, plan)),
+                checksums=runner.query(plan.ref("serve/checksums")),
+                checksum=trained.checksum(session),
+                key=views.lists_key(plan),
+                depth=n,
+            )
+            views.install(session, runner=runner, build=True)
+        return self._status()

@@ -1,0 +1,192 @@
+"""Looking closer: `predict`, `explain`, `neighbours` and `sql`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import duckdb
+
+from recsys_db.api.audience import Audience, audience, exactly_one, list_length, several
+from recsys_db.api.base import Base, Changed, ModelName, Result
+from recsys_db.errors import RecsysError, UsageError
+from recsys_db.session import Session, scratch
+from recsys_db.templates import Sql, render
+
+if TYPE_CHECKING:
+    from recsys_db.runner import Runner
+
+MOST_COLUMNS = 2000
+MOST_PREDICTIONS = 100_000_000
+_READING = {duckdb.StatementType.SELECT, duckdb.StatementType.SET, duckdb.StatementType.EXPLAIN}
+
+
+class Questions(Base[Result]):
+    """The commands that look at single predictions, scores and neighbours."""
+
+    def predict(
+        self,
+        user: Any = None,
+        movie: Any = None,
+        *,
+        like: Any = None,
+        ratings: Any = None,
+        pairs: Any = None,
+        all: bool = False,
+        wide: bool = False,
+        model: ModelName = None,
+        set: Changed = None,
+    ) -> Result:
+        """Predict ratings: of the named movies, or without `movie` of all that the user has not seen.
+
+        `pairs` is a file or DataFrame of users and movies; `all` is every user. `wide` gives a matrix.
+        """
+        from recsys_db.plan import Plan
+        from recsys_db.runner import Runner
+
+        exactly_one(user=user, like=like, ratings=ratings, pairs=pairs, all=all)
+        if pairs is not None and several(movie):
+            raise UsageError("pairs names its own movies; leave out movie.")
+        with self._reading() as session:
+            runner, only = Runner(session), None
+            if pairs is not None:
+                from recsys_db.loading import stage_ratings
+
+                stage_ratings(session, pairs, "asked_pairs", need_rating=False)
+                plan = Plan(
+                    session.settings, self._model(session, model, set), {"pairs": scratch("asked_pairs")}
+                )
+                plan = plan.using(bind={"people": plan.ref("serve/pair_people")})
+            elif all:
+                plan = Plan(session.settings, self._model(session, model, set))
+                if not several(movie) and session.row("ask/grid_size")[0] > MOST_PREDICTIONS:
+                    raise RecsysError(
+                        f"That is over {MOST_PREDICTIONS:,} predictions. Name users, movies or pairs."
+                    )
+            else:
+                plan, only = self._audience(session, model, set, user, like, ratings)
+            if several(movie):
+                plan, _ = _about_movies(session, Audience(plan, {}), movie)
+            predictions = plan.ref("serve/predictions")
+            if only is None:
+                runner.table(predictions, f"{plan.model.name}: predictions")
+            rows = runner.query(plan.ref("serve/titled_predictions", of=predictions), only)
+            return self._answer(
+                session, _wide(runner, rows, "movie_id", "predicted_rating") if wide else rows
+            )
+
+    def explain(
+        self,
+        user: Any = None,
+        movie: Any = None,
+        *,
+        like: Any = None,
+        ratings: Any = None,
+        model: ModelName = None,
+        set: Changed = None,
+    ) -> Result:
+        """Show the neighbours, movies or genres behind a movie's score. The contributions add up to it."""
+        from recsys_db.runner import Runner
+
+        exactly_one(user=user, like=like, ratings=ratings)
+        if not several(movie):
+            raise UsageError("Name the movie to explain.")
+        with self._reading() as session:
+            asking = self._audience(session, model, set, user, like, ratings)
+            plan, only = _about_movies(session, asking, movie)
+            return self._answer(session, Runner(session).query(plan.ref("serve/explanations"), only))
+
+    def neighbours(
+        self,
+        user: Any = None,
+        *,
+        like: Any = None,
+        ratings: Any = None,
+        all: bool = False,
+        n: int | None = None,
+        wide: bool = False,
+        model: ModelName = None,
+        set: Changed = None,
+    ) -> Result:
+        """List the neighbours that a model uses, closest first: all of them, or the first `n`.
+
+        With `all`, those of every user (or every movie, for an item model). `wide` gives every defined
+        similarity as a matrix.
+        """
+        from recsys_db.plan import Plan
+        from recsys_db.runner import Runner
+
+        exactly_one(user=user, like=like, ratings=ratings, all=all)
+        with self._reading() as session:
+            runner, only = Runner(session), None
+            if all:
+                plan = Plan(session.settings, self._model(session, model, set))
+            else:
+                plan, only = self._audience(session, model, set, user, like, ratings)
+            axis = plan.model.parameters.get("axis")
+            if axis is None or (axis == "movie" and not all):
+                raise UsageError(
+                    f"{plan.model.name} does not compare users. Try collab, or `similar` for movies."
+                )
+            pairs = plan.ref("similarity/similarity" if wide else "models/neighbourhood/neighbours")
+            if all:
+                runner.table(pairs, f"{plan.model.name}: neighbours")
+            rows = runner.query(
+                plan.ref("serve/closest_first", of=pairs, wide=wide, n=n and list_length(n)), only
+            )
+            return self._answer(session, _wide(runner, rows, "neighbour_id", "similarity") if wide else rows)
+
+    def sql(self, query: str) -> Result:
+        """Run SQL on the file and return the last statement's rows. Changes are all or nothing."""
+        try:
+            statements = self.store.parse(query)
+        except duckdb.Error as error:
+            raise RecsysError(str(error)) from error
+        if not statements:
+            raise UsageError("The query is empty.")
+        if {statement.type for statement in statements} <= _READING:
+            with self._reading() as session:
+                return self._deliver(session, _run(session, statements))
+        with self.store.writing() as session:
+            rows = session.con.table(_run(session, statements)).df()
+        with self.store.reading() as session:
+            session.con.register("changed_rows", rows)
+            return self._answer(session, render("engine/rows", table=Sql("changed_rows")))
+
+    def _audience(
+        self, session: Session, model: ModelName, changes: Changed, user: Any, like: Any, ratings: Any
+    ) -> Audience:
+        from recsys_db.views import visitor_model
+
+        chosen = self._model(session, model, changes, visitor_model(session) if user is None else None)
+        return audience(session, chosen, self._tell, user, like, ratings)
+
+
+def _about_movies(session: Session, asking: Audience, movies: Any) -> Audience:
+    from recsys_db.titles import find_movies
+
+    pairs = asking.plan.ref("serve/named_pairs", ids=find_movies(session, several(movies)))
+    return asking._replace(plan=asking.plan.using(bind={"pairs": pairs}))
+
+
+def _wide(runner: Runner, rows: Sql, column: str, cell: str) -> Sql:
+    session = runner.session
+    table = session.keep(scratch("long"), rows)
+    ids = session.run("ask/headings", of=table, column=Sql(column), most=MOST_COLUMNS).fetchall()
+    if len(ids) > MOST_COLUMNS:
+        raise RecsysError(f"A matrix has at most {MOST_COLUMNS:,} columns. Leave out wide, or ask for less.")
+    row = Sql(session.con.table(table).columns[0])
+    return render(
+        "serve/wide", of=table, row=row, column=Sql(column), cell=Sql(cell), columns=[id for (id,) in ids]
+    )
+
+
+def _run(session: Session, statements: list[duckdb.Statement]) -> Sql:
+    """Run the statements, and keep what the last one returns."""
+    *first, last = statements
+    for statement in first:
+        session.con.execute(statement)
+    if last.type == duckdb.StatementType.SELECT:
+        session.con.sql(last).to_table("memory.main.answer")
+    else:
+        session.con.from_df(session.con.execute(last).df()).to_table("memory.main.answer")
+    return scratch("answer")

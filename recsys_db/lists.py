@@ -1,0 +1,34 @@
+"""Lists for many users at once."""
+
+from __future__ import annotations
+
+from recsys_db.catalogue import Model
+from recsys_db.plan import Plan, Step
+from recsys_db.runner import Runner
+from recsys_db.session import Session
+
+
+def unmet_need(session: Session, model: Model) -> str | None:
+    """Say what a model needs that the file does not have, if anything."""
+    if model.needs_genres and not session.run("ask/genres").fetchall():
+        return f"{model.name} needs genres, and none are loaded. Add them with `recsys load --movies FILE`."
+    if model.parameters.get("mean_of") == "group":
+        attributes = [name.lower() for (name,) in session.run("ask/user_attributes").fetchall()]
+        if not attributes:
+            return f"{model.name} needs user attributes. Add them with `recsys load --users FILE`."
+        if model.parameters["attribute"].lower() not in attributes:
+            return f"{model.name} needs --set attribute=COLUMN, with one of: {', '.join(attributes)}."
+    return None
+
+
+def all_lists(runner: Runner, plan: Plan) -> Step:
+    """Compute everyone's list, and return the step that has them. Only short lists pay for fallbacks."""
+    own = plan.using(fallbacks=False).ref("serve/lists")
+    runner.table(own, f"{plan.model.name}: lists")
+    short = plan.ref("serve/short_lists", of=own)
+    people = runner.table(short)
+    if runner.session.row("ask/count", table=people) == (0,):
+        return own
+    filled = plan.using(bind={"people": people}).ref("serve/lists")
+    runner.table(filled, f"{plan.model.name}: fallbacks")
+    return plan.ref("serve/joined_lists", first=own, second=filled, replaced=short)

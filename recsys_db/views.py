@@ -1,0 +1,208 @@
+"""Keep the file's views and macros in step with its models, its data and this release."""
+
+from __future__ import annotations
+
+import hashlib
+import posixpath
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import duckdb
+
+from recsys_db import __version__, templates, trained
+from recsys_db.catalogue import Model
+from recsys_db.errors import RecsysError
+from recsys_db.lists import unmet_need
+from recsys_db.plan import Plan, Step, query
+from recsys_db.runner import ROWS_PER_SECOND, Runner, TooMuchWorkError
+from recsys_db.session import Session
+from recsys_db.templates import Sql, identifier, render
+
+# A scan of a live view that is estimated to take longer than this is refused.
+LONGEST_SCAN_SECONDS = 4
+MAIN, INTERNAL = "main", "recsys_internal"
+
+
+@dataclass(frozen=True)
+class Definition:
+    """A view or macro, as it is to stand in the file."""
+
+    schema: str
+    name: str
+    kind: str
+    sql: Sql
+    comment: str
+    about: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def digest(self) -> str:
+        """Changes whenever the object has to be created anew."""
+        return hashlib.sha256(repr(self).encode()).hexdigest()
+
+
+def visitor_model(session: Session) -> Model:
+    """Return the model for people who are not in the file. It keeps the default model's stored condition."""
+    return session.default_model.helper("taste")
+
+
+def similar_model(session: Session) -> Model:
+    """Return the model behind `similar_movies`. It keeps the default model's stored condition."""
+    return session.default_model.helper("item_knn")
+
+
+def default_plan(session: Session) -> Plan:
+    """Return the plan behind `recommendations` and the macros."""
+    return Plan(
+        session.settings,
+        session.default_model,
+        installed=list(session.catalogue.installed.values()),
+        visitor_model=visitor_model(session),
+        similar_model=similar_model(session),
+    )
+
+
+def lists_key(plan: Plan) -> str:
+    """Return what changes when stored lists no longer match the model, the scale or the id types."""
+    return (
+        plan.ref("serve/lists").key + plan.ref("serve/top_marks", ids=[]).key + plan.ref("serve/visitor").key
+    )
+
+
+def public_steps(session: Session) -> Iterator[tuple[str, str, Step]]:
+    """Yield the schema, name and step of each view and macro, each after those that it reads."""
+    plan = default_plan(session)
+    for model in session.catalogue.installed.values():
+        own_plan = Plan(session.settings, model)
+        for template in templates.names("public/per_model"):
+            yield MAIN, f"{model.name}_{posixpath.basename(template)}", own_plan.ref(template)
+    for schema, folder in ((MAIN, "public"), (INTERNAL, "public/internal"), (MAIN, "macros")):
+        for template in templates.names(folder):
+            yield schema, posixpath.basename(template), plan.ref(template)
+
+
+def install(session: Session, *, runner: Runner | None = None, build: bool = False) -> None:
+    """Create what is missing or has changed, training models that need it, and drop what is left over.
+
+    With `build`, views that are too much work to run live get their rows stored.
+    """
+    session.refresh()
+    if (default := session.settings.default_model) not in session.catalogue.installed:
+        session.run("change/add_model", name=default, base=default, changes="{}", template=None)
+        session.refresh()
+    if session.settings.has_lists and session.settings.lists_key != lists_key(default_plan(session)):
+        session.run("install/drop_lists")
+        session.refresh()
+    runner = runner or Runner(session)
+    steps = [(schema, name, step) for schema, name, step in public_steps(session) if applies(step)]
+    heavy = [step for _, _, step in steps if "heavy" in step.config and not _can_run_live(runner, step)]
+    for step in heavy if build else []:
+        if not unmet_need(session, step.plan.model):
+            try:
+                runner.table(step, f"{step.plan.model.name}: {posixpath.basename(step.template)}")
+            except TooMuchWorkError:
+                continue  # The view goes on saying that it is not built.
+    stored = [(step.plan.model, step) for step in heavy if step.key in runner.tables]
+    stored += [(step.plan.model, part) for _, _, step in steps if step not in heavy for part in _stored(step)]
+    trained.keep(runner, stored)
+    _apply(session, [_definition(runner, schema, name, step, step in heavy) for schema, name, step in steps])
+
+
+def applies(step: Step) -> bool:
+    """Tell whether there is such a view: a template renders only its header where there is not."""
+    return bool(_body(step))
+
+
+def _body(step: Step) -> str:
+    return re.sub(r"\A(--.*\n?)*", "", step.sql)
+
+
+def _stored(step: Step) -> list[Step]:
+    below = step.walk(lambda other: bool(other.config.get("stored")))
+    return [other for other in below if other.config.get("stored")]
+
+
+def _can_run_live(runner: Runner, step: Step) -> bool:
+    return not _stored(step) and runner.work(step) <= LONGEST_SCAN_SECONDS * ROWS_PER_SECOND
+
+
+def _definition(runner: Runner, schema: str, name: str, step: Step, is_heavy: bool) -> Definition:
+    comment = " ".join(re.findall(r"-- ?(.*)", step.sql.removesuffix(_body(step))))
+    held = {key: table for key, table in runner.tables.items() if table.startswith(identifier(INTERNAL))}
+    sql = query(step, held)
+    if step.template.startswith("macros/"):
+        hidden = identifier(INTERNAL, f"{name}_{runner.session.settings.file_token}")
+        return Definition(
+            schema,
+            name,
+            "MACRO",
+            render(
+                "install/macro",
+                name=name,
+                hidden=hidden,
+                query=sql,
+                required=step.config["required"],
+                optional=step.config["optional"],
+            ),
+            comment,
+        )
+    if is_heavy and step.key not in held:
+        advice = f"{name} is too much work to run live on this data. Run `recsys build`, which stores it."
+        sql = render("install/not_built", columns=step.config["heavy"], message=advice)
+    elif "guard" in step.config:
+        sql = _guarded(runner, name, step, sql)
+    view = render("install/view", name=identifier(schema, name), query=sql)
+    return Definition(schema, name, "VIEW", view, comment, step.config.get("about", {}))
+
+
+def _guarded(runner: Runner, name: str, step: Step, sql: Sql) -> Sql:
+    """Make a scan of more ids than can be served in a few seconds fail at once."""
+    columns, everyone = step.config["guard"], step.config.get("everyone", step)
+    ids = "people" if columns[0] == "user_id" else "movie_totals"
+    folder = "inputs" if ids == "people" else "shared"
+    (size,) = runner.session.row("ask/count", table=runner.table(everyone.plan.ref(f"{folder}/{ids}")))
+    work = runner.work(everyone)
+    most = int(LONGEST_SCAN_SECONDS * ROWS_PER_SECOND * max(size, 1) / max(work, 1))
+    advice = (
+        f"{name} would compute too many {columns[0].removesuffix('_id')}s live. Filter on {columns[0]} "
+        f"(WHERE {columns[0]} = ...), or run `recsys build` and read the view recommendations."
+    )
+    unmet = unmet_need(runner.session, step.plan.model)
+    live = query(step.config.get("live", step).plan.ref(f"{folder}/{ids}"))
+    return render(
+        "install/guarded",
+        **{"columns": columns, "query": sql, "live": live, "always": bool(unmet)},
+        **{"most": -1 if unmet else most, "message": unmet or advice},
+    )
+
+
+def _apply(session: Session, definitions: list[Definition]) -> None:
+    existing = {(schema, name): rest for schema, name, *rest in session.run("install/existing").fetchall()}
+    wanted = {(new.schema, new.name): new for new in definitions}
+    for (schema, name), (kind, digest) in existing.items():
+        if digest and (schema, name) not in wanted:
+            session.run(
+                "install/remove", schema=schema, name=name, kind=kind, token=session.settings.file_token
+            )
+    for place, new in wanted.items():
+        _, digest = existing.get(place, (None, ""))
+        if digest is None:
+            raise RecsysError(f"The file has your own table or view {new.name}, and recsys needs that name.")
+        if digest != new.digest:
+            try:
+                session.run("install/create", digest=new.digest, **vars(new))
+            except (duckdb.BinderException, duckdb.CatalogException, duckdb.ParserException) as error:
+                raise RecsysError(f"Cannot create {new.name}: {error}") from error
+    _comment(session, {new.name: new.about for new in definitions if new.schema == MAIN})
+
+
+def _comment(session: Session, about: dict[str, dict[str, str]]) -> None:
+    texts = tomllib.loads((templates.SQL_FOLDER / "schema" / "comments.toml").read_text(encoding="utf-8"))
+    bare = session.run("install/uncommented", names=[*about, *texts["tables"]]).fetchall()
+    columns = []
+    for table, column in bare:
+        is_attribute = table in ("movies", "users") and column not in ("user_id", "movie_id", "title", "year")
+        shared = "From the loaded file" if is_attribute else texts["columns"].get(column)
+        columns.append((table, column, about.get(table, {}).get(column, shared)))
+    session.run("install/comments", tables=texts["tables"], columns=columns, release=__version__)

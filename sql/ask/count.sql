@@ -1,0 +1,2 @@
+-- One row.
+SELECT count(*) AS n FROM {{ table }}

@@ -1,0 +1,1 @@
+{{ id }} BETWEEN getvariable('first_id') AND getvariable('last_id')

@@ -1,0 +1,2 @@
+-- All of a table.
+SELECT * FROM {{ table }}

@@ -1,0 +1,20 @@
+-- Roughly what serving a user takes: `cells` rows kept, and `work` in rows joined (keeping one costs about 8).
+-- One row per user. The steps declare their costs: see docs/architecture.md.
+{% set pairs = costs.get('pairs', 0) %}
+SELECT id, pair_cells + movie_cells + 1 AS cells, pair_rows + movie_rows + 8 * (pair_cells + movie_cells + 1) AS work
+FROM (
+    SELECT
+        served.user_id AS id,
+        {% if pairs %}coalesce(own.n_raters, 0){% else %}0{% endif %} AS pair_rows,
+        least(pair_rows, community.n_users) AS pair_cells,
+        (
+            {{ costs.get('movies', 0) }} * community.n_movies
+            + {{ costs.get('community', 0) }} * community.n_ratings
+            + least({{ costs.get('neighbours', 0) }}, pair_cells) * community.n_ratings // greatest(community.n_users, 1)
+            + least({{ costs.get('links', 0) }}, community.n_movies) * coalesce(own.n_ratings, 0)
+        ) AS movie_rows,
+        least(movie_rows, community.n_movies) AS movie_cells
+    FROM {{ ref('people') }} AS served
+    CROSS JOIN {{ ref('community_size') }} AS community
+    LEFT JOIN {{ ref('reach', cap=pairs or 1000000000) }} AS own ON served.user_id = own.user_id
+) AS parts

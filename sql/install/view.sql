@@ -1,0 +1,3 @@
+-- A view.
+CREATE OR REPLACE VIEW {{ name }} AS
+{{ query }}

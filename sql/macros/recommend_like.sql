@@ -1,0 +1,15 @@
+-- A list for somebody whose favourites are the movies in a list of ids. One row per rank.
+{% from 'serve/columns.jinja' import list_columns as columns %}
+{% import 'macros/parts.jinja' as parts %}
+{{ config(name='recommended_like', required=['favourites'], optional=dict(n=10, **parts.filter_parameters)) }}
+{% set profile = ref('serve/visitor_profile', of=ref('serve/top_marks', ids=parts.asked('favourites'))) %}
+{% set visit = plan.using(
+    model=visitor_model, bind={'profiles': profile, 'people': ref('serve/visitor')},
+    depth=parts.asked('n'), filters=parts.asked_filters, anonymous=true
+) %}
+SELECT * FROM {{ ref('serve/titled', plan=visit, of=ref('serve/lists', plan=visit)) }}
+UNION ALL
+{{ parts.unknown_ids(columns, 'movie', 'arg_favourites', movie_type) }}
+UNION ALL
+{{ parts.unknown_genre(columns) }}
+ORDER BY 2

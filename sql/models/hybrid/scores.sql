@@ -1,0 +1,20 @@
+-- The shortlist, scored on appeal, predicted rating and nearness to a favourite's average. One row per (user_id, movie_id).
+{% from 'shared/scale.jinja' import clipped, liking, power with context %}
+{{ config(has=['predicted_rating', 'support', 'tie_rank'], reason='rated by {} of the users closest to you') }}
+SELECT
+    user_id,
+    movie_id,
+    {% if rank_by == 'distance' %}
+    1 / (1 + distance) AS score,
+    {% elif rank_by == 'predicted' %}
+    {{ clipped('predicted_rating') }} AS score,
+    {% elif rank_by == 'vote' %}
+    vote AS score,
+    {% else %}
+    appeal * {{ power(liking(clipped('predicted_rating')), predicted_power) }}
+    / (1 + {{ distance_weight }} * distance * 4 / {{ scale.high - scale.low }}) AS score,
+    {% endif %}
+    predicted_rating,
+    support,
+    tie_rank
+FROM {{ ref('content/with_distance', of=ref('shortlist')) }}

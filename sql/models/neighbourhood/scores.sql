@@ -1,0 +1,13 @@
+-- The neighbourhood's score and prediction. One row per (user_id, movie_id) with any evidence.
+{% from 'shared/scale.jinja' import clipped with context %}
+{{ config(has=['predicted_rating', 'support'] + (['because_id'] if axis == 'movie' else []), reason='rated by {} of the users closest to you') }}
+SELECT
+    user_id,
+    movie_id,
+    {% if rank_by == 'predicted' %}{{ clipped('predicted_rating') }}{% elif rank_by == 'sum' %}weighted_sum{% else %}vote{% endif %} AS score,
+    predicted_rating,
+    {% if axis == 'movie' %}
+    because_id,
+    {% endif %}
+    support
+FROM {{ ref('opinions') }}

@@ -1,0 +1,22 @@
+-- One list for several people, from their own long lists of what none of them has seen. One row per rank.
+-- The score is 1 / the geometric mean of a movie's ranks, so one person's dislike weighs heavily.
+-- A movie that is missing from someone's list counts as just past its end.
+{% set long_list %}greatest({{ depth }}, 500){% endset %}
+{% set unseen = plan.using(depth=long_list, filters=dict(filters, unseen_by=ref('seen'))) %}
+{{ config(gathers=true) }}
+SELECT
+    NULL::{{ user_type }} AS user_id,
+    row_number() OVER (ORDER BY score DESC, movie_id) AS rank,
+    *
+FROM (
+    SELECT
+        listed.movie_id,
+        round(exp(-(sum(ln(listed.rank)) + (party.size - count(*)) * ln({{ long_list }} + 1)) / party.size), 9) AS score,
+        round(avg(listed.predicted_rating), 9) AS predicted_rating,
+        arg_min(listed.source, (listed.rank, listed.user_id)) AS source,
+        'ranked ' || string_agg(listed.rank || ' for ' || listed.user_id, ', ' ORDER BY listed.user_id) AS reason
+    FROM {{ ref('lists', plan=unseen) }} AS listed
+    CROSS JOIN (SELECT count(*) AS size FROM {{ ref('people') }}) AS party
+    GROUP BY listed.movie_id, party.size
+) AS agreed
+QUALIFY rank <= {{ depth }}

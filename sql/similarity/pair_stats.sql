@@ -1,0 +1,20 @@
+-- Sums over the ratings that two users (or two movies) have in common: x is one side's value, y the other's.
+-- One row per pair with anything in common. DuckDB computes only the sums that the measure reads.
+{% from 'similarity/axis.jinja' import subject, through, weighted with context %}
+{% set w = ('x.weight * ' if weighted else '') | sql %}
+{% set capped = max_raters and axis == 'user' %}
+{{ config(cost={'pairs': max_raters if capped else 1000000000}) }}
+SELECT
+    x.{{ subject }},
+    y.{{ subject }} AS neighbour_id,
+    count(*) AS overlap,
+    {% if weighted %}sum(x.weight){% else %}count(*){% endif %} AS n,
+    sum({{ w }}x.value) AS sum_x,
+    sum({{ w }}y.value) AS sum_y,
+    sum({{ w }}x.value * y.value) AS sum_xy,
+    sum({{ w }}x.value * x.value) AS sum_xx,
+    sum({{ w }}y.value * y.value) AS sum_yy,
+    sum({{ w }}(x.value - y.value) * (x.value - y.value)) AS sum_dd
+FROM {{ ref('capped_vectors') if capped else ref('vectors', who='ratings') }} AS y
+INNER JOIN {{ ref('subjects') }} AS x ON y.{{ through }} = x.{{ through }}
+GROUP BY x.{{ subject }}, y.{{ subject }}
