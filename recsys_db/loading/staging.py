@@ -77,7 +77,7 @@ class Staging:
             if self._rows == start:
                 raise RecsysError(f"{table.name} holds no ratings.")
             self._refuse_swapped(entries, start)
-            if columns.SUMMARY.fullmatch(last_user or ""):
+            if self._rows > start + 1 and columns.SUMMARY.fullmatch(last_user or ""):
                 raise RecsysError(
                     f"{table.name}: the last row is a summary. Pass --ignore {last_user!r} to leave it out."
                 )

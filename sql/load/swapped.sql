@@ -12,7 +12,7 @@ WITH top_rows AS (
 
 signs AS (
     SELECT
-        bool_and(coalesce(abs(movie) <= 10, FALSE)) AS ids_are_small,
+        count(*) > 1 AND bool_and(coalesce(abs(movie) <= 10, FALSE)) AS ids_are_small,
         bool_and(rating = round(rating)) AND count(DISTINCT (rater, rating)) >= 0.98 * count(*) AS ratings_are_keys,
         bool_or(movie <> round(movie)) AS ids_have_halves,
         count(DISTINCT (rater, movie)) < if(max(rating) > 10, 1, 0.8) * count(*)
