@@ -1,0 +1,20 @@
+-- The same rows, with the matrix inverted by Gauss-Jordan elimination. It is positive definite, so no pivot is 0.
+-- One row per user. list_reduce wants its items shaped like its result, so pivot k is passed as [[k]].
+SELECT
+    user_id,
+    pull,
+    prior_pull,
+    list_reduce(
+        list_transform(range(1, {{ factors + 2 }}), lambda k: [[k::DOUBLE]]),
+        lambda m, pivot_at: list_transform(
+            [pivot_at[1][1]::BIGINT],
+            lambda k: list_transform(
+                [list_transform(m[k], lambda x, j: if(j = k, 1, x) / m[k][k])],
+                lambda scaled: list_transform(
+                    m, lambda line, i: if(i = k, scaled, list_transform(line, lambda x, j: if(j = k, 0, x) - line[k] * scaled[j]))
+                )
+            )[1]
+        )[1],
+        matrix
+    ) AS inverse
+FROM {{ ref('user_systems') }}
