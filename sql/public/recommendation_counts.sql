@@ -1,0 +1,26 @@
+-- How often each movie is in the top 10 of `recommendations`. One row per movie, also those never recommended.
+{{ config(about={
+    'n_recommended': 'How many users have the movie in their top 10',
+    'share_of_users': 'That number as a share of all users, from 0 to 1',
+    'avg_rank': "The movie's mean place in those lists",
+    'n_ratings': 'How many ratings the movie has',
+}) }}
+{% set advice = 'recommendation_counts would compute too many lists live. Run `recsys build`.' %}
+SELECT
+    totals.movie_id,
+    named.title,
+    count(listed.rank) AS n_recommended,
+    count(listed.rank) / (SELECT greatest(count(*), 1) FROM {{ ref('people') }}) AS share_of_users,
+    avg(listed.rank) AS avg_rank,
+    totals.n_ratings
+FROM {{ ref('catalogue') }} AS totals
+LEFT JOIN main.movies AS named ON totals.movie_id = named.movie_id
+LEFT JOIN (
+    -- Stops the query at once where live lists would take more than a few seconds: 500 users on a million ratings.
+    SELECT if(count(*) * (SELECT count(*) FROM main.ratings) > 5e8, error({{ advice }}), NULL)::{{ movie_type }} AS movie_id, NULL AS rank
+    FROM {{ ref('serve/live_users' if has_lists else 'people') }}
+    UNION ALL
+    SELECT movie_id, rank FROM {{ ref('recommendations') }} WHERE rank <= 10
+) AS listed ON totals.movie_id = listed.movie_id
+GROUP BY totals.movie_id, named.title, totals.n_ratings
+ORDER BY n_recommended DESC, totals.movie_id
