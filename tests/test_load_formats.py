@@ -91,7 +91,7 @@ def test_a_workbook_keeps_text_ids_and_dates(bench):
     )
     with pd.ExcelWriter(bench.folder / "book.xlsx") as book:
         pd.DataFrame({"Read me": ["hello"]}).to_excel(book, sheet_name="Notes")
-        frame.to_excel(book, sheet_name="Ratings", startrow=2, startcol=1, index=False)
+        frame.to_excel(book, sheet_name="May", startrow=2, startcol=1, index=False)
     bench.load(bench.folder / "book.xlsx")
     assert bench.sql("FROM ratings") == [
         ("007", 1, 4.5, datetime(2024, 2, 1)),

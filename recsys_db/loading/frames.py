@@ -54,9 +54,18 @@ def save_sheet(name: str, path: Path, wanted: Wanted, copy: Path) -> str:
             sheets = pd.read_excel(book, sheet_name=None, header=None, dtype=object, na_filter=False)
     except CalamineError as error:
         raise RecsysError(f"{name} cannot be read as a workbook: {error}") from error
-    title = wanted.choose(name, [title for title, sheet in sheets.items() if not sheet.empty])
+    filled = [title for title, sheet in sheets.items() if not sheet.empty]
+    tables = [title for title in filled if wanted.options.table or _is_table(sheets[title], wanted)]
+    title = wanted.choose(name, tables or filled)
     sheets[title].to_csv(copy, header=False, index=False, lineterminator="\n")
     return title
+
+
+def _is_table(sheet: pd.DataFrame, wanted: Wanted) -> bool:
+    """A sheet of notes has neither a known header nor numbers in rows."""
+    rows = [[str(cell).strip() for cell in row] for row in sheet.head(30).to_numpy()]
+    has_numbers = sum(any(map(columns.is_number, row[1:])) for row in rows) > 1
+    return has_numbers or any(len(columns.recognise(row, wanted.names)) > 1 for row in rows)
 
 
 def _check_workbook(name: str, path: Path) -> None:

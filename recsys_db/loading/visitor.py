@@ -56,6 +56,8 @@ def stage_visitor(session: Session, source: Source, *, scale: str | Scale | None
         wanted = Wanted("ratings", columns.VISITOR, LoadOptions(), has_titles=True)
         tables = [reader.open(file, wanted) for file in _files(source)]
         name = tables[0].name
+        if not any(table.sample for table in tables):
+            raise RecsysError(f"{name} has no rows of data.")
         with parsing(name):
             rows = render("load/visitor_rows", files=[_entries(reader, table) for table in tables])
             session.run("load/keep", table=identifier("load_visitor"), query=rows)
