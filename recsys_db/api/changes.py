@@ -34,8 +34,7 @@ class Changes(Base[Result]):
             session.refresh()
             after = session.settings
             retyped = (before.user_type, before.movie_type) != (after.user_type, after.movie_type)
-            # Stored rows may rest on genres and attributes too, which no checksum covers.
-            if chosen.replace or chosen.movies or chosen.users or retyped:
+            if chosen.replace or retyped:
                 session.run("install/drop_lists")
                 trained.drop(session, lambda *_: True)
         return report

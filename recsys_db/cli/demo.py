@@ -13,7 +13,7 @@ import recsys_db.data
 TOUR = [
     ["load", str(Path(recsys_db.data.__file__).parent)],
     ["recommend", "--user", "1", "-n", "5"],
-    ["recommend", "--like", "alien", "the thing", "--model", "content", "-n", "5"],
+    ["recommend", "--like", "alien", "the thing", "-n", "5"],
     ["sql", "SELECT rank, title, predicted_rating FROM hybrid_recommendations WHERE user_id = 1 AND rank <= 5"],
     ["evaluate", "--model", "collab", "--model", "content", "--model", "hybrid", "--model", "popular"],
 ]
@@ -34,4 +34,5 @@ def demo(ctx: click.Context) -> None:
             assert command
             with command.make_context(name, arguments, parent=root) as step:
                 command.invoke(step)
-    click.echo("\nNext, real data: recsys download ml-latest-small && recsys load ml-latest-small.zip")
+    click.echo("\nTo keep this database: recsys --db demo.duckdb demo")
+    click.echo("For real data: recsys download ml-latest-small, then recsys load ml-latest-small.zip")
