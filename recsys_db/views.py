@@ -114,6 +114,11 @@ def applies(step: Step) -> bool:
     return bool(_body(step))
 
 
+def comment(step: Step) -> str:
+    """Return a step's header, which is its comment in the catalog."""
+    return " ".join(re.findall(r"-- ?(.*)", step.sql.removesuffix(_body(step))))
+
+
 def _body(step: Step) -> str:
     return re.sub(r"\A(--.*\n?)*", "", step.sql)
 
@@ -128,7 +133,6 @@ def _can_run_live(runner: Runner, step: Step) -> bool:
 
 
 def _definition(runner: Runner, schema: str, name: str, step: Step, is_heavy: bool) -> Definition:
-    comment = " ".join(re.findall(r"-- ?(.*)", step.sql.removesuffix(_body(step))))
     held = {key: table for key, table in runner.tables.items() if table.startswith(identifier(INTERNAL))}
     sql = query(step, held)
     if step.template.startswith("macros/"):
@@ -145,7 +149,7 @@ def _definition(runner: Runner, schema: str, name: str, step: Step, is_heavy: bo
                 required=step.config["required"],
                 optional=step.config["optional"],
             ),
-            comment,
+            comment(step),
         )
     if is_heavy and step.key not in held:
         advice = f"{name} is too much work to run live on this data. Run `recsys build`, which stores it."
@@ -153,7 +157,7 @@ def _definition(runner: Runner, schema: str, name: str, step: Step, is_heavy: bo
     elif "guard" in step.config:
         sql = _guarded(runner, name, step, sql)
     view = render("install/view", name=identifier(schema, name), query=sql)
-    return Definition(schema, name, "VIEW", view, comment, step.config.get("about", {}))
+    return Definition(schema, name, "VIEW", view, comment(step), step.config.get("about", {}))
 
 
 def _guarded(runner: Runner, name: str, step: Step, sql: Sql) -> Sql:
