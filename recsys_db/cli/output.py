@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 import shutil
 import sys
@@ -16,12 +14,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from recsys_db.sharing.csv_file import write_csv
+
 if TYPE_CHECKING:
     from recsys_db.session import Session
     from recsys_db.templates import Sql
 
-# Text that a spreadsheet would take for a formula. A plain negative number is none.
-FORMULA = r"^([=+@\t\r]|-.*[^0-9.])"
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|DOUBLE|FLOAT|DECIMAL.*")
 
@@ -62,21 +60,19 @@ def show(session: Session, table: Sql, format: str | None, output: Path | None) 
     """Write a table of results. Without a `format`, the output file's suffix decides, or else it is a table."""
     suffix = output.suffix.lower().lstrip(".") if output else ""
     format = format or (suffix if suffix in ("csv", "json") else "table")
-    relation = session.con.table(table)
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        rows, head = Path(folder, "rows"), io.StringIO()
-        if format == "table":
-            numeric = [bool(_NUMBER.fullmatch(str(kind))) for kind in relation.types]
-            head.write(_table(relation.columns, numeric, session.run("output/cells", table=table).fetchall()))
-            rows.touch()
-        else:
-            session.run(f"output/{format}", table=table, path=rows, formula=FORMULA)
-        if format == "csv":
-            names = [f"'{name}" if re.match(FORMULA, name) else name for name in relation.columns]
-            csv.writer(head, lineterminator="\n").writerow(names)
+    with ExitStack() as stack:
         target = stack.enter_context(output.open("wb")) if output else sys.stdout.buffer
-        target.write(head.getvalue().encode())
-        shutil.copyfileobj(stack.enter_context(rows.open("rb")), target)
+        if format == "csv":
+            write_csv(session, table, target)
+        elif format == "json":
+            rows = Path(stack.enter_context(tempfile.TemporaryDirectory()), "rows")
+            session.run("output/json", table=table, path=rows)
+            shutil.copyfileobj(stack.enter_context(rows.open("rb")), target)
+        else:
+            relation = session.con.table(table)
+            cells = session.run("output/cells", table=table).fetchall()
+            numeric = [bool(_NUMBER.fullmatch(str(kind))) for kind in relation.types]
+            target.write(_table(relation.columns, numeric, cells).encode())
         target.flush()
 
 

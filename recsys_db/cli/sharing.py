@@ -1,0 +1,52 @@
+"""`publish`, `export` and `report`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from recsys_db.cli import options as shared
+from recsys_db.cli.options import database
+from recsys_db.sharing.files import FORMATS
+
+table_option = click.option(
+    "--table", multiple=True, metavar="NAME", help="Only this serving table. Repeat for several."
+)
+
+
+# Click would quote an extra argument in its complaint, and that may be half a password.
+@click.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+@click.argument("url", envvar="RECSYS_POSTGRES_URL")
+@click.option("--schema", default="recsys", show_default=True, metavar="NAME", help="Created if need be.")
+@table_option
+@shared.output_options
+def publish(format: str | None, output: Path | None, url: str, schema: str, table: tuple[str, ...]) -> None:
+    """Write the serving tables to PostgreSQL, in one transaction.
+
+    URL is postgresql://USER:PASSWORD@HOST:PORT/DATABASE. Default: $RECSYS_POSTGRES_URL.
+    """
+    if click.get_current_context().args:
+        raise click.UsageError("Got an unknown option or more than one URL. Put quotes around the URL.")
+    database(format, output).publish(url, schema=schema, table=table)
+
+
+@click.command()
+@click.argument("path", required=False)
+@click.option(
+    "--format", type=click.Choice(FORMATS, case_sensitive=False), help="Default: PATH's suffix, or parquet."
+)
+@table_option
+@click.option("--output", "-o", metavar="PATH", help="Another way to give PATH.")
+def export(path: str | None, output: str | None, format: str | None, table: tuple[str, ...]) -> None:
+    """Write the serving tables as Parquet, CSV or xlsx.
+
+    PATH is a folder (default: recsys-export), a .xlsx file, or for one table a .parquet or .csv file.
+    """
+    database().export(*_place(path, output), format=format, table=table)
+
+
+def _place(path: str | None, output: str | None) -> list[str]:
+    if path and output:
+        raise click.UsageError("Give PATH or --output, not both.")
+    return [given for given in (path, output) if given]

@@ -1,0 +1,2 @@
+-- Run a block. The driver takes one statement at a time.
+DO {{ body }}
