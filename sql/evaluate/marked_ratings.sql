@@ -1,8 +1,8 @@
--- The ratings, with a fifth of each user's (rounded up, users with at least two) marked for testing. One row per rating.
-SELECT
-    *,
-    count(*) OVER (PARTITION BY user_id) >= 2
-    AND row_number() OVER (PARTITION BY user_id ORDER BY md5(concat(0, ':', user_id, ':', movie_id)))
-    <= ceil(round(0.2 * count(*) OVER (PARTITION BY user_id), 9)) AS is_test
-FROM main.ratings
-WHERE rating IS NOT NULL
+-- The ratings, each with the fold in which it is tested, or NULL if it is only trained on.
+-- One row per (user_id, movie_id). A row that only says "seen" is never tested.
+{% from 'evaluate/parts.jinja' import default_split %}
+{% set split = dict(default_split, **(split_options | default({}))) %}
+{% set rows = ref('sampled_ratings', size=split.sample, seed=split.seed) if split.sample else source('ratings') %}
+{{ config(split=split) }}
+SELECT user_id, movie_id, rating, rated_at, fold::INTEGER AS fold
+FROM {{ ref('splits/' ~ split.method, of=rows, split=split) }}

@@ -1,2 +1,4 @@
--- The training part of the default split. One row per (user_id, movie_id).
-SELECT user_id, movie_id, rating, rated_at FROM {{ ref('evaluate/marked_ratings') }} WHERE NOT is_test
+-- The training part of the default split: all of `ratings` that is not in `test_ratings`. One row per (user_id, movie_id).
+SELECT user_id, movie_id, rating, rated_at
+FROM {{ marked | default(none) or ref('evaluate/marked_ratings') }}
+WHERE fold IS DISTINCT FROM {{ tested_fold | default(1) }}

@@ -1,13 +1,13 @@
 -- How far the model's predictions are from the ratings of `test_ratings`, when it knows only `train_ratings`. One row.
 {% if model.predicts %}
-{% set test = ref('public/test_ratings') %}
-{% set trained = plan.using(bind={'ratings': ref('public/train_ratings'), 'pairs': test}) %}
+{% set trained = plan.using(bind={'ratings': ref('public/train_ratings'), 'pairs': ref('public/test_ratings')}) %}
+{% set totals = ref('evaluate/rating_totals', of=ref('evaluate/judged_predictions', plan=trained)) %}
 {{ config(gathers=true, heavy={'rmse': 'DOUBLE', 'mae': 'DOUBLE', 'n': 'BIGINT', 'coverage': 'DOUBLE'}) }}
 SELECT
-    sqrt(avg(pow(guess.predicted_rating - truth.rating, 2))) AS rmse,
-    avg(abs(guess.predicted_rating - truth.rating)) AS mae,
-    count(*) AS n,
-    avg((guess.source = {{ model.name }})::INTEGER) AS coverage
-FROM {{ ref('serve/predictions', plan=trained) }} AS guess
-INNER JOIN {{ test }} AS truth ON guess.user_id = truth.user_id AND guess.movie_id = truth.movie_id
+    max(value) FILTER (metric = 'rmse') AS rmse,
+    max(value) FILTER (metric = 'mae') AS mae,
+    coalesce(max(weight), 0)::BIGINT AS n,
+    max(value) FILTER (metric = 'coverage') AS coverage
+FROM {{ ref('evaluate/metric_values', totals=ref('evaluate/of_model', of=totals, label=model.name)) }}
+WHERE NOT {{ implicit }}
 {% endif %}

@@ -1,0 +1,7 @@
+-- The users who are tested: all with a test rating, or a seeded choice of `most` of them. One row per user.
+SELECT user_id
+FROM (SELECT DISTINCT user_id FROM {{ marked }} WHERE fold IS NOT NULL) AS tested
+{% if most %}
+ORDER BY md5(concat('users ', {{ seed }}, ':', user_id))
+LIMIT {{ most }}
+{% endif %}
