@@ -1,0 +1,71 @@
+"""Growth from 1 to 25 million generated ratings, with the process under 4 GB. Results are named SIZE/STEP.
+
+The sizes are 1m, 10m and 25m. The steps are load, one_list (the command), one_query (the view, in a running
+process), refusal (of collab for everyone; 25m only), item_model (`models default item_knn`) and build.
+A step does the earlier ones that it needs.
+
+Example: scale.py 25m 1m/load
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from generate import SHAPES, generated
+from harness import Bench, Row, in_process, per_call, print_table, recsys, refusal, remark, typical
+
+# The limit covers DuckDB's buffers only, so it leaves room for the rest of the process.
+MEMORY_LIMIT = "3GB"
+MOST_MB = 4e9 / 2**20
+STEPS = ["load", "one_list", "one_query", "refusal", "item_model", "build"]
+
+bench = Bench("scale", __doc__, timeout=900)
+
+
+def limited(db: Path, *arguments: object) -> Row:
+    run = bench.measure(recsys(db, "--memory-limit", MEMORY_LIMIT, *arguments))
+    return run | {"note": "over 4 GB"} if run["peak_mb"] > MOST_MB else run
+
+
+def one_query(db: Path, users: int) -> Row:
+    sql = f"SET memory_limit = '{MEMORY_LIMIT}'; SELECT * FROM recommendations WHERE user_id = ?"
+    return per_call(
+        bench.measure(in_process("query", db, [[sql, user] for user in range(1, users, users // 9)]))
+    )
+
+
+def climb(size: str) -> None:
+    steps = [step for step in STEPS if bench.wants(f"{size}/{step}") and (step != "refusal" or size == "25m")]
+    if not steps:
+        return
+    db = bench.scratch / f"{size}.duckdb"
+    jobs = {
+        "load": lambda: limited(db, "load", generated(size)),
+        "one_list": lambda: typical(lambda: limited(db, "recommend", "--user", 42)),
+        "one_query": lambda: one_query(db, SHAPES[size].users),
+        "refusal": lambda: refusal(limited(db, "recommend", "--all"), "--patient"),
+        "item_model": lambda: limited(db, "models", "default", "item_knn"),
+        "build": lambda: limited(db, "build"),
+    }
+    needed = {"load", *steps, *["item_model"] * ("build" in steps)}
+    for step in sorted(needed, key=STEPS.index):
+        run = jobs[step]()
+        bench.save(f"{size}/{step}", run)
+        if "problem" in run and step in ("load", "item_model"):
+            break
+    db.unlink(missing_ok=True)
+
+
+def cells(row: Row) -> str:
+    return f"{row['seconds']:.2f} s, {row['peak_mb']:,.0f} MB {remark(row)}".strip() if row else ""
+
+
+if __name__ == "__main__":
+    sizes = ["100k"] if bench.smoke else ["1m", "10m", "25m"]
+    for size in sizes:
+        climb(size)
+    print_table(
+        f"Generated ratings, with --memory-limit {MEMORY_LIMIT}",
+        ["step", *sizes],
+        ([step, *(cells(bench.saved(f"{size}/{step}")) for size in sizes)] for step in STEPS),
+    )
