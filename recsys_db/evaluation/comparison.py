@@ -43,7 +43,7 @@ def find_models(
         if found.setdefault(model.name, model) != model:
             raise UsageError(f"Two of the models are called {model.name}. Rename the template.")
     for key, value in changes.items():
-        takers = [model for model in found.values() if _takes(model, key)]
+        takers = [model for model in found.values() if takes(model, key)]
         # With no taker, the first model refuses the key and lists its own.
         for model in takers or list(found.values()):
             found[model.name] = model.using(**{key: value})
@@ -58,7 +58,8 @@ def find_models(
     return able
 
 
-def _takes(model: Model, key: str) -> bool:
+def takes(model: Model, key: str) -> bool:
+    """Tell whether a model has a parameter of this name."""
     if model.template is None:
         return key in family_parameters(model.family)
     try:

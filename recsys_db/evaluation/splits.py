@@ -34,7 +34,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
 
 
 def split_options(split: str | None = None, **more: Any) -> dict[str, Any]:
-    """Check the options of a split, and return those that are set. `test`, `folds` and `date` imply theirs."""
+    """Check a split's options, and return those that are set. `test`, `folds` and `date` imply theirs."""
     given = {name: _CHECKS[name](value) for name, value in more.items() if value is not None}
     implied = [
         kind for kind, name in (("file", "test"), ("kfold", "folds"), ("date", "date")) if name in given
@@ -80,7 +80,8 @@ class Split:
         n_test, n_folds, n_never_tested, n_dated, n_off_scale = session.row(
             "evaluate/split_size", marked=self.marked, low=settings.scale_low, high=settings.scale_high
         )
-        if method in ("latest", "date") and not n_dated:
+        self.has_times = n_dated > 0
+        if method in ("latest", "date") and not self.has_times:
             raise RecsysError(f"A {method} split needs the time of each rating, and this data has none.")
         if n_folds < len(self.folds):
             cause = {

@@ -7,7 +7,10 @@ WITH best AS (
     INNER JOIN {{ ref('entrants') }} AS entrant ON overall.model = entrant.model
     QUALIFY row_number() OVER (
         PARTITION BY overall.metric
-        ORDER BY round(if(overall.metric = 'rmse', overall.value, -overall.value), 9), overall.metric = 'rmse' AND NOT entrant.predicts, entrant.place
+        ORDER BY
+            round(if(overall.metric = 'rmse', overall.value, -overall.value), 9),
+            overall.metric = 'rmse' AND NOT entrant.predicts,
+            entrant.place
     ) = 1
 ),
 

@@ -2,7 +2,8 @@
 {% if model.predicts %}
 {% set trained = plan.using(bind={'ratings': ref('public/train_ratings'), 'pairs': ref('public/test_ratings')}) %}
 {% set totals = ref('evaluate/rating_totals', of=ref('evaluate/judged_predictions', plan=trained)) %}
-{{ config(gathers=true, heavy={'rmse': 'DOUBLE', 'mae': 'DOUBLE', 'n': 'BIGINT', 'coverage': 'DOUBLE'}) }}
+{{ config(gathers=true, reads=[ref('serve/predictions', plan=trained)]) }}
+{{ config(heavy={'rmse': 'DOUBLE', 'mae': 'DOUBLE', 'n': 'BIGINT', 'coverage': 'DOUBLE'}) }}
 SELECT
     max(value) FILTER (metric = 'rmse') AS rmse,
     max(value) FILTER (metric = 'mae') AS mae,

@@ -1,0 +1,2 @@
+-- The files of a split. One row per file.
+SELECT unnest({{ files }}, recursive := TRUE)

@@ -1,0 +1,15 @@
+-- What `recsys tune` tried, best first. One row per model and set of parameters.
+SELECT
+    trial.model,
+    trial.changes AS "set",
+    judged.value AS {{ metric | sql }},
+    judged.gap,
+    judged.gap_low,
+    judged.gap_high,
+    judged.verdict,
+    entrant.place + 1 AS trial,
+    entrant.seconds::DECIMAL(12, 1) AS seconds
+FROM (SELECT unnest({{ trials }}, recursive := TRUE)) AS trial
+INNER JOIN {{ ref('entrants') }} AS entrant ON trial.label = entrant.model
+INNER JOIN {{ ref('intervals') }} AS judged ON trial.label = judged.model AND judged.metric = {{ metric }}
+ORDER BY judged.verdict <> 'best', judged.gap, entrant.place
