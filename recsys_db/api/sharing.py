@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from contextlib import ExitStack, contextmanager, suppress
+from copy import copy as shallow_copy
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
+from recsys_db.api.audience import find_user, several
 from recsys_db.api.base import Base, Result
+from recsys_db.api.evaluation import Evaluation
 from recsys_db.errors import RecsysError, UsageError
 from recsys_db.session import Session
 from recsys_db.templates import render
@@ -64,6 +68,58 @@ class Sharing(Base[Result]):
             tables = serving.snapshot(session, names)
             export.write(session, tables)
             return self._written(session, tables, [str(export.files[name]) for name in names])
+
+    def report(
+        self,
+        path: str | os.PathLike[str] = "recsys-report.html",
+        *,
+        model: Any = None,
+        user: Any = None,
+        by: str | Sequence[str] | None = None,
+        title: str | None = None,
+    ) -> Path:
+        """Write one self-contained HTML page on the data and the latest evaluation, and return its path.
+
+        It runs `evaluate` first if `model` names models, or if no run is of the present ratings. `user` chooses
+        whose lists are shown, and `by` the user attributes to show errors by.
+        """
+        from recsys_db.sharing import files
+
+        target = files.local_path(path, self.store.path)
+        if target.is_dir():
+            raise UsageError(f"{target} is a folder. Name a file, such as report.html.")
+        with _extra("report"):
+            from recsys_db.sharing import report
+
+        with self._reading() as session:
+            users = [find_user(session, one) for one in several(user)]
+            attributes = report.attributes(session, several(by))
+            is_due = several(model) or not session.run("report/run").fetchall()
+        with files.drafts(target.parent) as folder:
+            with self._evaluated(model) if is_due else self._reading() as session:
+                heading = title or f"Recommender report: {self.store.path.stem}"
+                page = report.Report(session).page(heading, users, attributes)
+            (folder / target.name).write_text(page, encoding="utf-8")
+        return target
+
+    @contextmanager
+    def _evaluated(self, model: Any) -> Iterator[Session]:
+        """Store a new evaluation, in a copy if the file cannot be written, and open the result."""
+        import shutil
+        import tempfile
+
+        with ExitStack() as stack:
+            store = self.store
+            if not store.can_write():
+                copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), "copy.duckdb")
+                shutil.copyfile(store.path, copy)
+                with suppress(FileNotFoundError):
+                    shutil.copyfile(f"{store.path.resolve()}.wal", f"{copy}.wal")
+                store = shallow_copy(store)
+                store.path = copy
+            self._tell("Evaluating models for the report.")
+            Evaluation(store, lambda session, table: None, self._tell).evaluate(model)
+            yield stack.enter_context(store.reading())
 
     def _written(self, session: Session, tables: Sequence[Table], places: list[str]) -> Result:
         names, sizes = [table.name for table in tables], [table.n_rows for table in tables]

@@ -57,7 +57,7 @@ def progress(label: str) -> Iterator[Callable[[float], None]]:
 
 
 def show(session: Session, table: Sql, format: str | None, output: Path | None) -> None:
-    """Write a table of results. Without a `format`, the output file's suffix decides, or else it is a table."""
+    """Write results. Without a `format`, the output file's suffix decides, or else they are a table."""
     suffix = output.suffix.lower().lstrip(".") if output else ""
     format = format or (suffix if suffix in ("csv", "json") else "table")
     with ExitStack() as stack:

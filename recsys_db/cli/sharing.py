@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 import click
 
 from recsys_db.cli import options as shared
 from recsys_db.cli.options import database
+from recsys_db.cli.output import printable
 from recsys_db.sharing.files import FORMATS
 
 table_option = click.option(
@@ -44,6 +46,21 @@ def export(path: str | None, output: str | None, format: str | None, table: tupl
     PATH is a folder (default: recsys-export), a .xlsx file, or for one table a .parquet or .csv file.
     """
     database().export(*_place(path, output), format=format, table=table)
+
+
+@click.command()
+@click.argument("path", required=False)
+@click.option("--model", "-m", multiple=True, metavar="NAME", help="Evaluate this model anew. Repeatable.")
+@click.option("--user", "-u", multiple=True, metavar="ID", help="Show this user's list. Repeatable.")
+@click.option("--by", multiple=True, metavar="COLUMN", help="Show errors by this user attribute. Repeatable.")
+@click.option("--title", metavar="TEXT", help="The page's heading.")
+@click.option("--output", "-o", metavar="PATH", help="Another way to give PATH.")
+def report(path: str | None, output: str | None, **options: Any) -> None:
+    """Write one HTML page of charts on the data and the models to PATH (default: recsys-report.html).
+
+    It shows the latest `recsys evaluate`, and runs one first if there is none of the present ratings.
+    """
+    click.echo(printable(str(database().report(*_place(path, output), **options))))
 
 
 def _place(path: str | None, output: str | None) -> list[str]:

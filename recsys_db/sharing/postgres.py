@@ -62,7 +62,7 @@ class Server:
 
 @contextmanager
 def transaction(address: Address) -> Iterator[Server]:
-    """Connect, and commit unless there is an error. The driver's errors may quote the URL, so none is chained."""
+    """Connect, and commit unless there is an error. None is chained: the driver's may quote the URL."""
     try:
         connection = dbapi.connect(address.url)
     except dbapi.Error as error:
@@ -113,7 +113,7 @@ def _own_columns(target: Sql, note: str | None) -> list[str]:
 
 
 def _stage(session: Session, server: Server, table: Table, schema: str, ours: list[str]) -> Change:
-    """Copy a table's rows to a temporary table on the server, and compare its columns with the published ones."""
+    """Copy the rows to a temporary table on the server, and compare its columns with the published ones."""
     name, target = f"recsys_{table.name}", identifier(schema, table.name)
     server.cursor.adbc_ingest(name, session.con.table(table.rows), mode="create", temporary=True)
     staged = identifier("pg_temp", name)

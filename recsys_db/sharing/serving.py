@@ -67,7 +67,7 @@ def _computed(session: Session, name: str) -> Table:
         if "recsys build" not in str(error):
             raise
         raise RecsysError(
-            f"{name} is too much work to compute live on this data. Run `recsys build` first. Nothing was written."
+            f"{name} is too much work to compute live. Run `recsys build` first. Nothing was written."
         ) from error
     comments = {column: comment for column, _, comment, _ in described}
     return Table(name, rows, session.row("ask/count", table=rows)[0], described[0][3], comments)

@@ -68,7 +68,7 @@ def _text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> An
     """Write text as text, where xlsxwriter would see a formula, a link or, between <r> tags, its own XML."""
     if len(text) > MOST_CHARACTERS:
         raise RecsysError(
-            f"Row {row:,} of {sheet.name} has a text longer than Excel's {MOST_CHARACTERS:,} characters. {_INSTEAD}"
+            f"Row {row:,} of {sheet.name} has a text longer than {MOST_CHARACTERS:,} characters. {_INSTEAD}"
         )
     if text.startswith("<r>") and text.endswith("</r>"):
         return sheet.write_rich_string(row, column, text[0], text[1], text[2:])
