@@ -1,13 +1,16 @@
-"""Storing everyone's lists: `build`."""
+"""Storing everyone's lists: `build`, and `import_build` for those that Spark has built."""
 
 from __future__ import annotations
+
+import os
+from pathlib import Path
 
 from recsys_db.api.audience import list_length
 from recsys_db.api.base import Base, Result
 
 
 class Building(Base[Result]):
-    """The command that stores lists."""
+    """The commands that store lists."""
 
     def build(self, n: int = 50) -> Result:
         """Store `n` ranks of every user's list, and retrain the installed models if ratings have changed.
@@ -31,4 +34,17 @@ class Building(Base[Result]):
                 depth=n,
             )
             views.install(session, runner=runner, build=True)
+        return self._status()
+
+    def import_build(self, folder: str | os.PathLike[str], *, default: bool = False) -> Result:
+        """Store the lists that Spark wrote to `folder`, for the users whose ratings here are the same.
+
+        They must be of the file's default model; `default` makes Spark's model that.
+        Returns the row of `status`.
+        """
+        from recsys_db.spark.importing import bring_in
+
+        with self.store.writing() as session:
+            summary = bring_in(session, Path(folder).expanduser().absolute(), make_default=default)
+        self._tell(summary)
         return self._status()

@@ -1,0 +1,162 @@
+"""One build on Spark, from the source to the output folder."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from recsys_db import __version__, loading
+from recsys_db.api.audience import list_length
+from recsys_db.catalogue import Catalogue, Model, built_in
+from recsys_db.errors import RecsysError, UsageError
+from recsys_db.loading import LoadOptions
+from recsys_db.plan import FILE_TABLES, Plan, Step
+from recsys_db.session import Session, Settings
+from recsys_db.spark import cluster, inputs
+from recsys_db.spark.manifest import Manifest
+from recsys_db.spark.output import Output
+from recsys_db.store import Store
+from recsys_db.templates import Sql
+
+if TYPE_CHECKING:
+    from pyspark.sql import SparkSession
+
+FAMILIES = ("neighbourhood", "content", "hybrid", "popular")
+
+
+def build(
+    spark: SparkSession | str | None,
+    ratings: Any,
+    output: str | os.PathLike[str],
+    *,
+    model: str | None = None,
+    set: Mapping[str, Any] | None = None,
+    n: int = 50,
+    **options: Any,
+) -> Manifest:
+    """Compute `n` ranks of every user's list on Spark, and write them under `output`.
+
+    `spark` is a session, which is left as it was, or the URL of a master to start one on. `ratings` is a
+    DataFrame, a table's name or a Parquet path. The `options` are these of `load`: `movies`, `scale`,
+    `implicit`, `unrated`, `user_column`, `movie_column`, `rating_column` and `date_column`.
+    """
+    known = (
+        "movies",
+        "scale",
+        "implicit",
+        "unrated",
+        "user_column",
+        "movie_column",
+        "rating_column",
+        "date_column",
+    )
+    if unknown := [name for name in options if name not in known]:
+        raise UsageError(f"build has no option {unknown[0]!r}. It takes: {', '.join(known)}.")
+    given, n = LoadOptions(**options), list_length(n)
+    chosen = spark_model(model or "collab", set)  # For a log it will be taste, which has the same parameters.
+    if (chosen.needs_genres or chosen.parameters["diversity"]) and given.movies is None:
+        raise UsageError(f"{chosen.name} needs genres. Add them with --movies FILE.")
+    if not (find_spec("pyspark") and find_spec("sqlglot")):
+        raise RecsysError("The Spark engine needs its extra: pip install 'recsys-db[spark]'")
+    from recsys_db.spark.engine import Engine
+
+    with ExitStack() as stack:
+        if spark is None or isinstance(spark, str):
+            spark = stack.enter_context(cluster.session(spark))
+        stack.enter_context(cluster.explained("The Spark job failed, and any earlier output is as it was"))
+        stack.enter_context(cluster.configured(spark, cluster.REQUIRED))
+        source = inputs.read(spark, ratings)
+        stack.enter_context(cluster.configured(spark, cluster.tuning(spark, source.count())))
+        target = Output(spark, os.path.expanduser(output))  # noqa: PTH111  A Path would fold a URL's slashes.
+        local = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        store = stack.enter_context(closing(Store(local / "movies.duckdb")))
+        with target.replacing(), closing(Engine(spark, target.staging)) as engine:
+            with store.writing(create=True) as session:
+                if given.movies is not None:
+                    described = LoadOptions(movies=inputs.movies(spark, given.movies))
+                    loading.load(session, None, described)
+                found = inputs.ratings(engine, source, given, session.settings.movie_type == "VARCHAR")
+                settings = session.settings._replace(
+                    scale_low=found.scale[0],
+                    scale_high=found.scale[1],
+                    implicit=found.implicit,
+                    user_type=found.user_type,
+                    movie_type=found.movie_type,
+                    list_depth=n,
+                )
+                chosen = spark_model(model or ("taste" if found.implicit else "collab"), set)
+                plan = spark_plan(settings, chosen)
+                genres = genres_fingerprint(session, plan)
+                session.run("spark/export_movies", folder=f"{local}{os.sep}", type=Sql(found.movie_type))
+            for name in ("movies", "genres", "movie_genres"):
+                engine.view(f"all_{name}", spark.read.parquet(target.upload(local / f"{name}.parquet")))
+            engine.view("all_ratings", found.rows)
+            users = engine.keep(
+                "fingerprints", engine.run("spark/fingerprints", **fingerprinted(chosen, "all_ratings"))
+            )
+            engine.view("all_users", users.select("user_id"))
+            neighbours = neighbours_step(plan)
+            engine.keep(
+                "recommendations", engine.lists(plan, {"neighbours": neighbours} if neighbours else {})
+            )
+            ((n_users, n_ratings),) = users.selectExpr("count(*)", "sum(n_ratings)").collect()
+            start = built_in(chosen.name).parameters
+            manifest = Manifest(
+                release=__version__,
+                model=chosen.name,
+                changes={key: value for key, value in chosen.parameters.items() if value != start[key]},
+                n=n,
+                scale_low=settings.scale_low,
+                scale_high=settings.scale_high,
+                implicit=settings.implicit,
+                user_type=settings.user_type,
+                movie_type=settings.movie_type,
+                genres=genres,
+                n_ratings=n_ratings,
+                n_users=n_users,
+                joined_rows=engine.joined_rows,
+            )
+            target.upload(manifest.write(local))
+    return manifest
+
+
+def spark_model(name: str, changes: Mapping[str, Any] | None = None) -> Model:
+    """Return a built-in model, if Spark can run it."""
+    catalogue = Catalogue()
+    model = catalogue.find(name)
+    if model.family not in FAMILIES:
+        able = [other for other in catalogue.names() if built_in(other).family in FAMILIES]
+        raise UsageError(f"{model.name} is DuckDB only. Spark builds: {', '.join(able)}.")
+    return model.using(**(changes or {}))
+
+
+def spark_plan(settings: Settings, model: Model) -> Plan:
+    """Return the plan over the views `all_ratings`, `all_movies` and so on."""
+    return Plan(settings, model, bind={name: Sql(f"all_{name}") for name in FILE_TABLES})
+
+
+def neighbours_step(plan: Plan) -> Step | None:
+    """Return the model's neighbours, if it has any."""
+    return plan.ref("models/neighbourhood/neighbours") if "axis" in plan.model.parameters else None
+
+
+def fingerprinted(model: Model, table: str) -> dict[str, Any]:
+    """Return the variables of `spark/fingerprints`. Times count only for a model that reads them."""
+    return {"ratings": Sql(table), "timed": bool(model.parameters.get("half_life"))}
+
+
+def genres_fingerprint(session: Session, plan: Plan) -> str | None:
+    """Return a text that changes with any movie's genres, if the plan's lists depend on them."""
+    if plan.ref("inputs/movie_genres") not in plan.ref("serve/lists").walk():
+        return None
+    (fingerprint,) = session.row("spark/genres_fingerprint")
+    if fingerprint is None and (plan.model.needs_genres or plan.model.parameters["diversity"]):
+        raise RecsysError(
+            f"{plan.model.name} needs genres, and the movies have none. Add them with --movies FILE."
+        )
+    return str(fingerprint)

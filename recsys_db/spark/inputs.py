@@ -1,0 +1,113 @@
+"""Give Spark the tables that `recsys load` would make. Only the movies pass through the driver."""
+
+from __future__ import annotations
+
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from recsys_db.errors import RecsysError, UsageError
+from recsys_db.loading import columns
+from recsys_db.loading.options import LoadOptions, Scale, parse_scale, texts
+from recsys_db.loading.scales import Extremes, infer_scale
+from recsys_db.spark.cluster import explained
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame, SparkSession
+
+    from recsys_db.spark.engine import Engine
+
+
+class Ratings(NamedTuple):
+    """The rows of `ratings`, and what was found out about them."""
+
+    rows: DataFrame
+    user_type: str
+    movie_type: str
+    scale: Scale
+    implicit: bool
+
+
+def read(spark: SparkSession, source: Any) -> DataFrame:
+    """Open a DataFrame, Parquet files or a table. Whatever is not a plain name is a path."""
+    from pyspark.sql import DataFrame
+
+    if isinstance(source, DataFrame):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        raise UsageError("Give the ratings as a Spark DataFrame, a table's name or a Parquet path.")
+    name = os.fspath(source)
+    is_name = re.fullmatch(r"[\w`]+(\.[\w`]+){0,2}", name) and not name.endswith((".parquet", ".csv"))
+    with explained(f"Cannot read {name} as Parquet or as a Spark table"):
+        return spark.table(name) if is_name and not Path(name).exists() else spark.read.parquet(name)
+
+
+def movies(spark: SparkSession, source: Any) -> Any:
+    """Return what the loader can read: a local file as it is, and anything else collected from Spark."""
+    if isinstance(source, str | os.PathLike):
+        return source if Path(source).is_file() else read(spark, source).toPandas()
+    return source.toPandas() if hasattr(source, "toPandas") else source
+
+
+def ratings(engine: Engine, given: DataFrame, options: LoadOptions, has_text_movies: bool) -> Ratings:
+    """Check the ratings and write a copy, so that every step reads the same rows."""
+    roles = _roles(given.columns, options)
+    names = [
+        next((role for role in roles if roles[role] == at), f"other_{at}") for at in range(len(given.columns))
+    ]
+    given = given.toDF(*names)
+    types = dict(given.dtypes)
+    value = next((role for role in ("rating", "count") if role in roles), None)
+    engine.view("source_rows", given)
+    engine.view("cells", engine.run("spark/cells", types=types, value=value, unrated=texts(options.unrated)))
+    (found,) = engine.run("spark/survey").collect()
+    if not found.n_rows:
+        raise RecsysError("The source holds no ratings.")
+    if found.problem:
+        raise RecsysError(f"Cannot use the ratings: {found.problem}")
+    user_type = "VARCHAR" if found.has_text_users else "BIGINT"
+    movie_type = "VARCHAR" if found.has_text_movies or has_text_movies else "BIGINT"
+    rows = engine.keep_checked(
+        "ratings", engine.run("spark/latest", user_type=user_type, movie_type=movie_type)
+    )
+    engine.view("load_staged", rows)
+    for user, movie in rows.where("is_tied").select("user_id", "movie_id").head(1):
+        raise RecsysError(
+            f"User {user} has several ratings of movie {movie}, and no time says which is the latest."
+        )
+    extremes = Extremes(*engine.run("load/extremes").collect()[0])
+    if not extremes.n_rated:
+        raise RecsysError("Every rating is blank or unrated.")
+    implicit = options.implicit or value != "rating" or extremes.lowest == [1]
+    return Ratings(rows, user_type, movie_type, _scale(extremes, options, implicit), implicit)
+
+
+def _roles(header: list[str], options: LoadOptions) -> dict[str, int]:
+    stated = {
+        role: columns.require(column, header, "The source")
+        for role in ("user", "movie", "rating", "date")
+        if (column := getattr(options, f"{role}_column")) is not None
+    }
+    found = columns.recognise(header, columns.RATINGS)
+    roles = {role: at for role, at in found.items() if at not in stated.values()} | stated
+    is_log = len(roles) == len(header) or "count" in roles or options.implicit
+    for role in ("user", "movie") if is_log else ("user", "movie", "rating"):
+        if role not in roles:
+            hint = ", or pass --implicit if the rows are a log" if role == "rating" else ""
+            raise RecsysError(
+                f"The source has no {role} column. {columns.listing(header)} "
+                f"Name one with --{role}-column{hint}."
+            )
+    return roles
+
+
+def _scale(found: Extremes, options: LoadOptions, implicit: bool) -> Scale:
+    low, high, stated = found.lowest[0], found.highest[0], parse_scale(options.scale)
+    if stated and not stated[0] <= low <= high <= stated[1]:
+        raise RecsysError(
+            f"The ratings run from {low:g} to {high:g}, past the scale {stated[0]:g}..{stated[1]:g}."
+        )
+    if implicit:
+        return stated or (min(low, 0.0), max(high, 1.0))
+    return stated or infer_scale(found, "The rating {:g}".format)

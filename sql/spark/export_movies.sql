@@ -1,0 +1,5 @@
+-- Write the tables that describe movies as Parquet files, for Spark to read.
+{% for table in ['movies', 'movie_genres'] %}
+COPY (SELECT * REPLACE (movie_id::{{ type }} AS movie_id) FROM main.{{ table | name }}) TO {{ folder ~ table ~ '.parquet' }} (FORMAT PARQUET);
+{% endfor %}
+COPY main.genres TO {{ folder ~ 'genres.parquet' }} (FORMAT PARQUET);
