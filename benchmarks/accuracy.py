@@ -38,7 +38,12 @@ def loaded(data: DataSet) -> Path:
 
 
 def evaluated(data: DataSet, model: str) -> Row:
-    options = ["--model", model, *(changes(attribute="gender") if model == "group_mean" else [])]
+    options = [
+        "--no-store",
+        "--model",
+        model,
+        *(changes(attribute="gender") if model == "group_mean" else []),
+    ]
     run = bench.measure(
         recsys(loaded(data), "evaluate", "--test", data.file("test"), *options, "--format=json")
     )

@@ -39,7 +39,7 @@ def changes(**parameters: object) -> list[str]:
 
 
 def measure(*commands: Command, timeout: float = 3600) -> Row:
-    """Run commands in turn. Give their total time, highest peak memory and the last one's `output`.
+    """Run commands in turn. Give their total time, peak memory and the last one's `output`.
 
     A command that fails or runs out of time ends the series, and gives a `problem`.
     """
@@ -60,7 +60,8 @@ def measure(*commands: Command, timeout: float = 3600) -> Row:
         if run["seconds"] >= timeout:
             return total | {"problem": f"stopped after {timeout:g} s", "stopped": True}
         if run["exit_code"]:
-            return total | {"problem": (done.stderr.strip() or f"exit {run['exit_code']}").splitlines()[-1]}
+            message = done.stderr.strip() or f"exit {run['exit_code']}"
+            return total | {"problem": message.splitlines()[-1]}
     return total
 
 

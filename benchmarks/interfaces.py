@@ -23,6 +23,7 @@ from typing import Any
 import duckdb
 from harness import (
     DATA,
+    HERE,
     Bench,
     Row,
     in_process,
@@ -37,7 +38,7 @@ from harness import (
 )
 
 SOURCES = {
-    "ml-100k": ["ml-100k"],
+    "sample": [str(HERE.parent / "data")],
     "ml-1m": ["ml-1m"],
     "ml-latest-small-2018": ["ml-latest-small-2018"],
     "jester": ["jester/jester-data-1.csv.gz", "--layout=wide", "--unrated=99", "--ignore=1"],
@@ -57,8 +58,8 @@ VIEWS = """
 """
 
 bench = Bench(f"interfaces-{duckdb.__version__}", __doc__, timeout=20)
-LARGE = "ml-100k" if bench.smoke else "ml-1m"
-SWEPT = ["ml-100k"] if bench.smoke else ["ml-latest-small-2018", "jester", "movietweetings"]
+LARGE = "sample" if bench.smoke else "ml-1m"
+SWEPT = ["sample"] if bench.smoke else ["ml-latest-small-2018", "jester", "movietweetings"]
 LIVE_USERS = 3 if bench.smoke else 41
 
 
@@ -166,6 +167,9 @@ def calls(user: object, other: object, movie: object) -> dict[str, tuple[str, di
         "build": ("build", {}, []),
         "stats": ("stats", {}, []),
         "evaluate": ("evaluate", {}, []),
+        "split": ("split", {"folder": f"{place}/split", "replace": True}, ["folder"]),
+        "tune for 5 s": ("tune", {"budget": 5}, []),
+        "report": ("report", {"path": f"{place}/report.html"}, ["path"]),
         "export": ("export", {"path": f"{place}/export"}, ["path"]),
     }
 
@@ -195,6 +199,7 @@ def sweep(data: str) -> None:
         jobs[f"cli/{name}"] = (command, *spelled(method, keywords, by_position))
         jobs[f"python/{name}"] = (lambda *call: inside(copied(db), "method", list(call)), method, keywords)
     jobs["cli/load"] = (lambda: bench.measure([*load(data, copied(db)), "--replace"]),)
+    jobs["cli/demo"] = (lambda: bench.measure(recsys(bench.scratch / f"demo-{data}.duckdb", "demo")),)
     jobs["cli/models add"] = (command, "models", "add", "item_knn")
     for view, has_users in rows(db, VIEWS):
         sql = f'SELECT * FROM "{view}"'

@@ -108,6 +108,7 @@ surprise_knn = partial(their_predictions, "surprise", model="KNNWithMeans", k=40
 
 # LensKit ranks by predicted rating, which makes poor lists, so it also runs in its implicit-feedback mode.
 # It predicts by the cosine of centred ratings, so we also run with that formula.
+# Its workers take seconds to start, so the shorter jobs also run without them.
 JOBS: dict[str, tuple[str, dict[str, Callable[[], Row]]]] = {
     "user_lists": (
         "Top 10 for all users, user kNN on ratings, from the file",
@@ -135,6 +136,7 @@ JOBS: dict[str, tuple[str, dict[str, Callable[[], Row]]]] = {
                 ours, PREDICTIONS, "user_cosine", compare="user_centred", **NEAREST_RATERS
             ),
             "lenskit/centred": partial(lenskit_predictions, model="user"),
+            "lenskit/one_worker": partial(lenskit_predictions, model="user", workers=1),
             "surprise/pearson": partial(surprise_knn, sim_options={"name": "pearson"}),
         },
     ),
@@ -146,6 +148,7 @@ JOBS: dict[str, tuple[str, dict[str, Callable[[], Row]]]] = {
                 ours, PREDICTIONS, "item_cosine", compare="movie_centred", **NEAREST_RATERS
             ),
             "lenskit/centred": partial(lenskit_predictions, model="item"),
+            "lenskit/one_worker": partial(lenskit_predictions, model="item", workers=1),
             "surprise/pearson": partial(surprise_knn, sim_options={"name": "pearson", "user_based": False}),
         },
     ),
