@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from recsys_db.api.audience import list_length, several
+from recsys_db.api.audience import several
 from recsys_db.api.base import Base, Changed, Result
 from recsys_db.api.models import Models
 from recsys_db.errors import RecsysError, UsageError
@@ -56,7 +56,10 @@ class Evaluation(Base[Result]):
             split, test=test, test_size=test_size, folds=folds, date=date, sample=sample, seed=seed
         )
         parts = (options.choice("only", only, options.PARTS),) if only else options.PARTS
-        depth, miss_cost = list_length(n), options.number("miss_cost", miss_cost, 0, 10**6)
+        depth, miss_cost = (
+            options.whole("n", n, 1, options.LONGEST_LIST),
+            options.number("miss_cost", miss_cost, 0, 10**6),
+        )
         names = several(model)
         skip = None if names else self._tell
         with tempfile.TemporaryDirectory(prefix="recsys-run-") as folder:
@@ -144,7 +147,10 @@ class Evaluation(Base[Result]):
         from recsys_db.evaluation.splits import split_options
 
         began, metric = time.monotonic(), options.choice("metric", metric, options.GOALS)
-        budget, depth = options.number("budget", budget, 0.001, 10**6), list_length(n)
+        budget, depth = (
+            options.number("budget", budget, 0.001, 10**6),
+            options.whole("n", n, 1, options.LONGEST_LIST),
+        )
         asked = split_options(split, test=test, test_size=test_size, date=date, sample=sample, seed=seed)
         if asked["method"] == "kfold":
             raise UsageError("tune takes a random, latest or date split.")

@@ -12,6 +12,7 @@ SPLITS = ("random", "kfold", "latest", "date")
 PARTS = ("ratings", "lists")
 GOALS = ("ndcg", "rmse")
 FILE_FORMATS = ("csv", "parquet")
+LONGEST_LIST = 1000
 
 
 def number(name: str, value: Any, low: float, high: float) -> float:
