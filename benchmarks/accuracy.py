@@ -71,7 +71,8 @@ def peer_grids(data: DataSet) -> dict[str, list[dict[str, Any]]]:
         "implicit_als": grid(
             model=["als"], values=[values], factors=[8, 24, 64], regularization=[10, 60], alpha=[3, 12]
         ),
-        "implicit_knn": grid(model=["cosine", "bm25"], values=["ones", values], K=[20, 100, 500]),
+        "implicit_knn": grid(model=["cosine", "bm25"], values=["ones", values], K=[20, 100, 500])
+        + grid(model=["dot"], values=[values], K=[100]),
         "surprise_svd": grid(model=["SVD"], n_epochs=[30], lr_all=[0.001, 0.007], reg_all=[0.05, 0.15]),
         "surprise_knn": grid(
             model=["KNNBaseline"], sim_options=[{"name": "pearson_baseline", "user_based": False}]

@@ -66,7 +66,7 @@ def measure(*commands: Command, timeout: float = 3600) -> Row:
 
 
 def prepare(*commands: Command) -> str:
-    """Run commands that are not the subject of a benchmark and have to succeed. Give the last one's output."""
+    """Run commands that only set up a benchmark, and have to succeed. Give the last one's output."""
     run = measure(*commands)
     if "problem" in run:
         raise RuntimeError(run["problem"])

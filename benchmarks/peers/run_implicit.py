@@ -17,6 +17,7 @@ THREADS = int(os.environ.get("OMP_NUM_THREADS", "0"))  # 0 is every core.
 MODELS = {
     "als": als.AlternatingLeastSquares,
     "cosine": nearest_neighbours.CosineRecommender,
+    "dot": nearest_neighbours.ItemItemRecommender,
     "bm25": nearest_neighbours.BM25Recommender,
 }
 
