@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from recsys_db import __version__, loading
+from recsys_db import __version__
 from recsys_db.api.audience import list_length
 from recsys_db.catalogue import Catalogue, Model, built_in
 from recsys_db.errors import RecsysError, UsageError
@@ -18,7 +18,7 @@ from recsys_db.loading import LoadOptions
 from recsys_db.plan import FILE_TABLES, Plan, Step
 from recsys_db.session import Session, Settings
 from recsys_db.spark import cluster, inputs
-from recsys_db.spark.manifest import Manifest
+from recsys_db.spark.manifest import SETTINGS, Manifest
 from recsys_db.spark.output import Output
 from recsys_db.store import Store
 from recsys_db.templates import Sql
@@ -26,7 +26,10 @@ from recsys_db.templates import Sql
 if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
+    from recsys_db.spark.engine import Engine
+
 FAMILIES = ("neighbourhood", "content", "hybrid", "popular")
+OPTIONS = ("movies", "scale", "implicit", "unrated", *(f"{role}_column" for role in inputs.ROLES))
 
 
 def build(
@@ -45,18 +48,8 @@ def build(
     DataFrame, a table's name or a Parquet path. The `options` are these of `load`: `movies`, `scale`,
     `implicit`, `unrated`, `user_column`, `movie_column`, `rating_column` and `date_column`.
     """
-    known = (
-        "movies",
-        "scale",
-        "implicit",
-        "unrated",
-        "user_column",
-        "movie_column",
-        "rating_column",
-        "date_column",
-    )
-    if unknown := [name for name in options if name not in known]:
-        raise UsageError(f"build has no option {unknown[0]!r}. It takes: {', '.join(known)}.")
+    if unknown := [name for name in options if name not in OPTIONS]:
+        raise UsageError(f"build has no option {unknown[0]!r}. It takes: {', '.join(OPTIONS)}.")
     given, n = LoadOptions(**options), list_length(n)
     chosen = spark_model(model or "collab", set)  # For a log it will be taste, which has the same parameters.
     if (chosen.needs_genres or chosen.parameters["diversity"]) and given.movies is None:
@@ -74,55 +67,35 @@ def build(
         stack.enter_context(cluster.configured(spark, cluster.tuning(spark, source.count())))
         target = Output(spark, os.path.expanduser(output))  # noqa: PTH111  A Path would fold a URL's slashes.
         local = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        store = stack.enter_context(closing(Store(local / "movies.duckdb")))
         with target.replacing(), closing(Engine(spark, target.staging)) as engine:
-            with store.writing(create=True) as session:
-                if given.movies is not None:
-                    described = LoadOptions(movies=inputs.movies(spark, given.movies))
-                    loading.load(session, None, described)
-                found = inputs.ratings(engine, source, given, session.settings.movie_type == "VARCHAR")
-                settings = session.settings._replace(
-                    scale_low=found.scale[0],
-                    scale_high=found.scale[1],
-                    implicit=found.implicit,
-                    user_type=found.user_type,
-                    movie_type=found.movie_type,
-                    list_depth=n,
-                )
-                chosen = spark_model(model or ("taste" if found.implicit else "collab"), set)
-                plan = spark_plan(settings, chosen)
+            # A scratch file, with no ratings, lets the loader read the movies.
+            with closing(Store(local / "movies.duckdb")) as store, store.writing(create=True) as session:
+                settings = inputs.provide(engine, session, source, given, local, target)
+                chosen = spark_model(model or ("taste" if settings.implicit else "collab"), set)
+                plan = spark_plan(settings, chosen).using(depth=n)
                 genres = genres_fingerprint(session, plan)
-                session.run("spark/export_movies", folder=f"{local}{os.sep}", type=Sql(found.movie_type))
-            for name in ("movies", "genres", "movie_genres"):
-                engine.view(f"all_{name}", spark.read.parquet(target.upload(local / f"{name}.parquet")))
-            engine.view("all_ratings", found.rows)
-            users = engine.keep(
-                "fingerprints", engine.run("spark/fingerprints", **fingerprinted(chosen, "all_ratings"))
-            )
-            engine.view("all_users", users.select("user_id"))
-            neighbours = neighbours_step(plan)
-            engine.keep(
-                "recommendations", engine.lists(plan, {"neighbours": neighbours} if neighbours else {})
-            )
-            ((n_users, n_ratings),) = users.selectExpr("count(*)", "sum(n_ratings)").collect()
-            start = built_in(chosen.name).parameters
             manifest = Manifest(
                 release=__version__,
                 model=chosen.name,
-                changes={key: value for key, value in chosen.parameters.items() if value != start[key]},
+                changes=dict(chosen.parameters.items() - built_in(chosen.name).parameters.items()),
                 n=n,
-                scale_low=settings.scale_low,
-                scale_high=settings.scale_high,
-                implicit=settings.implicit,
-                user_type=settings.user_type,
-                movie_type=settings.movie_type,
                 genres=genres,
-                n_ratings=n_ratings,
-                n_users=n_users,
-                joined_rows=engine.joined_rows,
+                **{name: getattr(settings, name) for name in SETTINGS},
+                **_write_parts(engine, plan),
             )
             target.upload(manifest.write(local))
     return manifest
+
+
+def _write_parts(engine: Engine, plan: Plan) -> dict[str, int]:
+    """Write the fingerprints, neighbours and lists, and return the manifest's counts."""
+    fingerprints = engine.run("spark/fingerprints", **fingerprinted(plan.model, "all_ratings"))
+    users = engine.keep("fingerprints", fingerprints)
+    engine.view("all_users", users.select("user_id"))
+    neighbours = neighbours_step(plan)
+    engine.keep("recommendations", engine.lists(plan, {"neighbours": neighbours} if neighbours else {}))
+    ((n_users, n_ratings),) = users.selectExpr("count(*)", "sum(n_ratings)").collect()
+    return {"n_users": n_users, "n_ratings": n_ratings, "joined_rows": engine.joined_rows}
 
 
 def spark_model(name: str, changes: Mapping[str, Any] | None = None) -> Model:

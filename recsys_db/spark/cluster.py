@@ -27,6 +27,7 @@ LOOPBACK = "127.0.0.1"
 REQUIRED = {
     "spark.sql.ansi.enabled": "true",
     "spark.sql.caseSensitive": "false",
+    "spark.sql.legacy.parquet.nanosAsLong": "true",  # pandas saves times so, and only their order matters.
     "spark.sql.parser.escapedStringLiterals": "false",
     "spark.sql.session.timeZone": "UTC",
     "spark.sql.variable.substitute": "false",
@@ -45,6 +46,8 @@ def session(master: str | None) -> Iterator[SparkSession]:
         raise UsageError(f"--master is local[*], spark://HOST:PORT, yarn or k8s://URL, not {master!r}.")
     from pyspark.sql import SparkSession
 
+    if SparkSession.getActiveSession():
+        raise UsageError("A SparkSession is running already. Pass it in place of the master's URL.")
     settings = {
         "spark.ui.enabled": "false",
         "spark.ui.showConsoleProgress": "false",

@@ -43,13 +43,13 @@ def _refusal(what: str, cause: object) -> RecsysError:
     return RecsysError(f"Cannot translate {what} for Spark: {cause}")
 
 
-def _form(spark_sql: str, **parts: exp.Expression) -> exp.Expression:
+def _form(spark_sql: str, **parts: exp.Expr) -> exp.Expr:
     """Fill the `:name` placeholders of an expression in Spark's SQL."""
     bracketed = {name: exp.paren(part) for name, part in parts.items()}
     return exp.replace_placeholders(sqlglot.parse_one(spark_sql, read="spark"), **bracketed)
 
 
-def _rewrite(node: exp.Expression) -> exp.Expression | None:
+def _rewrite(node: exp.Expr) -> exp.Expr | None:
     """Return what has to stand in a node's place, if anything."""
     x = node.this
     match node:
@@ -92,7 +92,7 @@ def _rewrite(node: exp.Expression) -> exp.Expression | None:
     return None
 
 
-def _rounded(value: exp.Expression, decimals: int) -> exp.Expression:
+def _rounded(value: exp.Expr, decimals: int) -> exp.Expr:
     """Round as DuckDB does, in binary with halves away from zero. Spark's round() works in decimal."""
     unit = exp.cast(exp.Literal.number(10**decimals), "DOUBLE")
     scaled = _form(":x * :unit", x=value, unit=unit)
@@ -101,7 +101,7 @@ def _rounded(value: exp.Expression, decimals: int) -> exp.Expression:
     )
 
 
-def _is_group_key(item: exp.Expression) -> bool:
+def _is_group_key(item: exp.Expr) -> bool:
     return bool(item.find(exp.Column)) and not item.find(exp.AggFunc, exp.Window)
 
 

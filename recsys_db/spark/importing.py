@@ -12,7 +12,7 @@ from recsys_db.errors import RecsysError
 from recsys_db.runner import Runner
 from recsys_db.session import Session, scratch
 from recsys_db.spark.building import fingerprinted, genres_fingerprint, neighbours_step, spark_model
-from recsys_db.spark.manifest import Manifest
+from recsys_db.spark.manifest import SETTINGS, Manifest
 from recsys_db.templates import Sql, render
 
 
@@ -84,8 +84,7 @@ def _check_data(session: Session, manifest: Manifest) -> None:
         )
 
     def described(of: object) -> str:
-        names = ("scale_low", "scale_high", "implicit", "user_type", "movie_type")
-        low, high, implicit, user_type, movie_type = (getattr(of, name) for name in names)
+        low, high, implicit, user_type, movie_type = (getattr(of, name) for name in SETTINGS)
         kind = "implicit feedback" if implicit else "ratings"
         return f"{kind} on {low:g}..{high:g}, {user_type} user ids and {movie_type} movie ids"
 

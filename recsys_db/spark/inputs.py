@@ -5,28 +5,24 @@ from __future__ import annotations
 import os
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from recsys_db import loading
 from recsys_db.errors import RecsysError, UsageError
 from recsys_db.loading import columns
 from recsys_db.loading.options import LoadOptions, Scale, parse_scale, texts
 from recsys_db.loading.scales import Extremes, infer_scale
+from recsys_db.session import Session, Settings
 from recsys_db.spark.cluster import explained
+from recsys_db.templates import Sql
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
     from recsys_db.spark.engine import Engine
+    from recsys_db.spark.output import Output
 
-
-class Ratings(NamedTuple):
-    """The rows of `ratings`, and what was found out about them."""
-
-    rows: DataFrame
-    user_type: str
-    movie_type: str
-    scale: Scale
-    implicit: bool
+ROLES = ("user", "movie", "rating", "date")
 
 
 def read(spark: SparkSession, source: Any) -> DataFrame:
@@ -43,14 +39,28 @@ def read(spark: SparkSession, source: Any) -> DataFrame:
         return spark.table(name) if is_name and not Path(name).exists() else spark.read.parquet(name)
 
 
-def movies(spark: SparkSession, source: Any) -> Any:
+def provide(
+    engine: Engine, session: Session, source: DataFrame, options: LoadOptions, local: Path, target: Output
+) -> Settings:
+    """Make the views `all_ratings`, `all_movies` and so on, and return a file's settings for them."""
+    if options.movies is not None:
+        loading.load(session, None, LoadOptions(movies=_movies(engine.spark, options.movies)))
+    settings = _ratings(engine, source, options, session.settings)
+    files = {name: local / f"{name}.parquet" for name in ("movies", "genres", "movie_genres")}
+    session.run("spark/export_movies", files=files, type=Sql(settings.movie_type))
+    for name, file in files.items():
+        engine.view(f"all_{name}", engine.spark.read.parquet(target.upload(file)))
+    return settings
+
+
+def _movies(spark: SparkSession, source: Any) -> Any:
     """Return what the loader can read: a local file as it is, and anything else collected from Spark."""
     if isinstance(source, str | os.PathLike):
         return source if Path(source).is_file() else read(spark, source).toPandas()
     return source.toPandas() if hasattr(source, "toPandas") else source
 
 
-def ratings(engine: Engine, given: DataFrame, options: LoadOptions, has_text_movies: bool) -> Ratings:
+def _ratings(engine: Engine, given: DataFrame, options: LoadOptions, so_far: Settings) -> Settings:
     """Check the ratings and write a copy, so that every step reads the same rows."""
     roles = _roles(given.columns, options)
     names = [
@@ -60,17 +70,21 @@ def ratings(engine: Engine, given: DataFrame, options: LoadOptions, has_text_mov
     types = dict(given.dtypes)
     value = next((role for role in ("rating", "count") if role in roles), None)
     engine.view("source_rows", given)
-    engine.view("cells", engine.run("spark/cells", types=types, value=value, unrated=texts(options.unrated)))
+    is_count, unrated = options.implicit or value != "rating", texts(options.unrated)
+    engine.view(
+        "cells", engine.run("spark/cells", types=types, value=value, is_count=is_count, unrated=unrated)
+    )
     (found,) = engine.run("spark/survey").collect()
     if not found.n_rows:
         raise RecsysError("The source holds no ratings.")
     if found.problem:
         raise RecsysError(f"Cannot use the ratings: {found.problem}")
     user_type = "VARCHAR" if found.has_text_users else "BIGINT"
-    movie_type = "VARCHAR" if found.has_text_movies or has_text_movies else "BIGINT"
+    movie_type = "VARCHAR" if found.has_text_movies else so_far.movie_type
     rows = engine.keep_checked(
         "ratings", engine.run("spark/latest", user_type=user_type, movie_type=movie_type)
     )
+    engine.view("all_ratings", rows)
     engine.view("load_staged", rows)
     for user, movie in rows.where("is_tied").select("user_id", "movie_id").head(1):
         raise RecsysError(
@@ -79,14 +93,17 @@ def ratings(engine: Engine, given: DataFrame, options: LoadOptions, has_text_mov
     extremes = Extremes(*engine.run("load/extremes").collect()[0])
     if not extremes.n_rated:
         raise RecsysError("Every rating is blank or unrated.")
-    implicit = options.implicit or value != "rating" or extremes.lowest == [1]
-    return Ratings(rows, user_type, movie_type, _scale(extremes, options, implicit), implicit)
+    implicit = is_count or extremes.lowest == [1]
+    low, high = _scale(extremes, options, implicit)
+    return so_far._replace(
+        scale_low=low, scale_high=high, implicit=implicit, user_type=user_type, movie_type=movie_type
+    )
 
 
 def _roles(header: list[str], options: LoadOptions) -> dict[str, int]:
     stated = {
         role: columns.require(column, header, "The source")
-        for role in ("user", "movie", "rating", "date")
+        for role in ROLES
         if (column := getattr(options, f"{role}_column")) is not None
     }
     found = columns.recognise(header, columns.RATINGS)

@@ -11,6 +11,8 @@ from recsys_db.errors import RecsysError
 
 FILE = "build.json"
 PARTS = ("recommendations", "neighbours", "fingerprints")
+# What a file and a build must agree on.
+SETTINGS = ("scale_low", "scale_high", "implicit", "user_type", "movie_type")
 
 
 @dataclass(frozen=True)

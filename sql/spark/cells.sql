@@ -25,8 +25,10 @@ FROM (
         {% else %}
         '1' AS rating_cell,
         {% endif %}
-        {% if value and types[value] != 'string' %}
+        {% if value and types[value] == 'boolean' %}
         if(rating_cell IS NULL, NULL, {{ value | name }}::DOUBLE) AS rating,
+        {% elif is_count %}
+        try_cast(rating_cell AS DOUBLE) AS rating,
         {% else %}
         try_cast(replace(rating_cell, ',', '.') AS DOUBLE) AS rating,
         {% endif %}

@@ -3,4 +3,7 @@ SELECT * REPLACE (rank::BIGINT AS rank, if(source = {{ built }}, {{ name }}, sou
 FROM (
 {{ lists }}
 ) AS built
-WHERE user_id IN (SELECT known.user_id FROM {{ compared }} AS known WHERE known.state = 'same')
+WHERE user_id IN (
+    SELECT known.user_id FROM {{ compared }} AS known
+    WHERE known.state = 'same'
+)

@@ -4,7 +4,10 @@ FROM (
     SELECT count(*) FILTER (WHERE side = 1) AS x_rows, count(*) FILTER (WHERE side = 2) AS y_rows
     FROM (
         {% for table, column in sides %}
-        {% if not loop.first %}UNION ALL {% endif %}SELECT {{ column | name }} AS shared, {{ loop.index }} AS side FROM {{ table | name }}
+        {% if not loop.first %}
+        UNION ALL
+        {% endif %}
+        SELECT {{ column | name }} AS shared, {{ loop.index }} AS side FROM {{ table | name }}
         {% endfor %}
     ) AS both_sides
     GROUP BY shared

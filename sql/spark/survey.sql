@@ -1,10 +1,8 @@
 -- What the source's cells are like, and one thing that is wrong with them, if any. One row.
 SELECT
     count(*) AS n_rows,
-    {% for id in ['user', 'movie'] %}
-    {% set column = (id ~ '_id') | sql %}
-    bool_or(try_cast({{ column }} AS BIGINT)::VARCHAR IS DISTINCT FROM {{ column }}) AS has_text_{{ id | sql }}s,
-    {% endfor %}
+    bool_or(try_cast(user_id AS BIGINT)::VARCHAR IS DISTINCT FROM user_id) AS has_text_users,
+    bool_or(try_cast(movie_id AS BIGINT)::VARCHAR IS DISTINCT FROM movie_id) AS has_text_movies,
     min(CASE
         WHEN user_id IS NULL THEN concat('a row of movie ', movie_id, ' has no user.')
         WHEN movie_id IS NULL THEN concat('a row of user ', user_id, ' has no movie.')
