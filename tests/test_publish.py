@@ -3,10 +3,12 @@
 import itertools
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
+import time
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 from datetime import date
@@ -68,17 +70,20 @@ def server():
         Path(folder, "password").write_text(PASSWORD)
         if user:
             shutil.chown(folder, user)
-
-        def run(program, *arguments):
-            subprocess.run([programs / program, "-D", "data", *arguments], cwd=folder, user=user, check=True)
-
-        run("initdb", "-U", "admin", "--pwfile=password", "-A", "md5", "-E", "UTF8", "--no-locale", "-N")
-        options = f"-h 127.0.0.1 -p {port} -k '' -c fsync=off"
-        run("pg_ctl", "-w", "-l", "log", "-o", options, "start")
-        try:
-            yield port
-        finally:
-            run("pg_ctl", "-m", "immediate", "stop")
+        here = {"cwd": folder, "user": user}
+        setup = ["-U", "admin", "--pwfile=password", "-A", "md5", "-E", "UTF8", "--no-locale", "-N"]
+        subprocess.run([programs / "initdb", "data", *setup], check=True, **here)
+        place = ["-h", "127.0.0.1", "-p", str(port)]
+        with subprocess.Popen(
+            [programs / "postgres", "-D", "data", "-F", "-k", "", *place], **here
+        ) as process:
+            try:
+                while subprocess.run([programs / "pg_isready", "-q", *place]).returncode:
+                    assert process.poll() is None, "PostgreSQL did not start"
+                    time.sleep(0.05)
+                yield port
+            finally:
+                process.send_signal(signal.SIGQUIT)
 
 
 @pytest.fixture

@@ -101,7 +101,7 @@ def test_errors_by_group(small, report):
         (np.where(rows.movie_id % 2, "<i>Noir</i>", "$a$ film"), report.errors("by_genre", "movie_id")),
         (
             np.where(rows.user_id > 5, "<u>$", "$x$"),
-            report.errors("by_attribute", "user_id", attribute="club"),
+            report.errors("by_attribute", "user_id", column="club"),
         ),
         (np.where(rows.user_id % 4 >= 2, "7 ratings", "8 ratings"), report.errors("by_activity", "user_id")),
     ]:

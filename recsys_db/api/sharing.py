@@ -80,7 +80,7 @@ class Sharing(Base[Result]):
     ) -> Path:
         """Write one self-contained HTML page on the data and the latest evaluation, and return its path.
 
-        It runs `evaluate` first if `model` names models, or if no run is of the present ratings. `user` chooses
+        It evaluates first if `model` names models, or if no run is of the present ratings. `user` chooses
         whose lists are shown, and `by` the user attributes to show errors by.
         """
         from recsys_db.sharing import files

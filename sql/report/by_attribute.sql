@@ -1,4 +1,4 @@
 -- Users grouped by a column of `users`. One row per user who has a value.
-SELECT user_id, {{ attribute | name }}::VARCHAR AS label, {{ attribute | name }} AS place
+SELECT user_id, {{ column | name }}::VARCHAR AS label, {{ column | name }} AS place
 FROM main.users
-WHERE {{ attribute | name }} IS NOT NULL
+WHERE {{ column | name }} IS NOT NULL

@@ -1,4 +1,4 @@
 -- The latest run of `recsys evaluate`, unless ratings have changed since. One row per model.
 SELECT *
 FROM main.evaluations
-WHERE run_id = (SELECT max(run_id) FROM main.evaluations) AND NOT is_stale
+WHERE run_id = (SELECT max(runs.run_id) FROM main.evaluations AS runs) AND NOT is_stale

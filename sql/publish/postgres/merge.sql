@@ -26,7 +26,9 @@ USING {% if column in key %}{{ column | name }}{% else %}NULL{% endif %}::{{ col
 {% endfor %}
 
 {% if key and others %}
-UPDATE {{ target }} AS published SET ({{ listed(others) }}) = ROW({{ listed(others, 'fresh.') }})
+UPDATE {{ target }} AS published
+SET {% for column in others %}{{ column | name }} = fresh.{{ column | name }}{% if not loop.last %}, {% endif %}{% endfor %}
+
 FROM {{ staged }} AS fresh
 WHERE {{ same_key() }} AND ROW({{ listed(others, 'published.') }}) IS DISTINCT FROM ROW({{ listed(others, 'fresh.') }});
 {% endif %}

@@ -3,6 +3,7 @@
 SET LOCAL client_encoding = 'UTF8';
 SET LOCAL client_min_messages = 'error';
 SET LOCAL standard_conforming_strings = 'on';
+-- noqa: disable=PRS
 PERFORM pg_advisory_xact_lock(hashtext('recsys publish'), hashtext({{ schema }}));
 PERFORM set_config('lock_timeout', {{ seconds }} || 's', TRUE);
 IF to_regnamespace(quote_ident({{ schema }})) IS NULL THEN
