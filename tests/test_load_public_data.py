@@ -1,8 +1,5 @@
 """Public data sets load to their published counts, with the options that docs/input-files.md gives."""
 
-import os
-from pathlib import Path
-
 import loading_support
 import pytest
 
@@ -25,35 +22,27 @@ DATA_SETS = [
 ]
 
 
-@pytest.fixture
-def data():
-    folder = Path(os.environ.get("RECSYS_TEST_DATA", Path(__file__).parents[2] / "shared/data"))
-    if not folder.is_dir():
-        pytest.skip("no real data: set RECSYS_TEST_DATA")
-    return folder
-
-
 @pytest.mark.parametrize(
     ("path", "options", "rows", "users", "scale"), DATA_SETS, ids=[row[0] for row in DATA_SETS]
 )
-def test_counts(bench, data, path, options, rows, users, scale):
-    report = bench.load(data / path, **options)
+def test_counts(bench, real_data, path, options, rows, users, scale):
+    report = bench.load(real_data / path, **options)
     assert (report.ratings + report.unrated + report.repeated_pairs, report.scale) == (rows, scale)
     assert users in (None, report.users)
     assert (report.feedback == "implicit") == (path == "lastfm")
 
 
-def test_a_course_sheet_equals_its_long_form(bench, data):
-    sheet = data / "coursera/users-by-movies.csv"
+def test_a_course_sheet_equals_its_long_form(bench, real_data):
+    sheet = real_data / "coursera/users-by-movies.csv"
     assert "--ignore Mean --ignore L2" in bench.refusal(sheet)
     bench.load(sheet, ignore=["Mean", "L2"])
     wide = bench.ratings()
-    assert bench.load(data / "coursera", replace=True).ratings == 240
+    assert bench.load(real_data / "coursera", replace=True).ratings == 240
     assert bench.ratings() == wide
 
 
-def test_the_movielens_100k_catalogue(bench, data):
-    assert bench.load(data / "ml-100k/u.data").genres == 18
+def test_the_movielens_100k_catalogue(bench, real_data):
+    assert bench.load(real_data / "ml-100k/u.data").genres == 18
     assert bench.genres()[:3] == [(1, "Animation"), (1, "Children's"), (1, "Comedy")]
     assert bench.sql("SELECT age, gender, occupation, zip FROM users LIMIT 1") == [
         (24, "M", "technician", "85711")

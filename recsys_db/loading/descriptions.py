@@ -96,7 +96,7 @@ class Descriptions:
             points=points,
             rank=rank,
             genres=genres,
-            columns=kept,
+            kept=kept,
             listed=part != "links",
         )
         if part != "users":

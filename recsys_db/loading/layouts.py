@@ -198,7 +198,7 @@ def _wide(reader: Reader, table: Table, kept: list[int], options: LoadOptions) -
         "load/sheet",
         rows=table.rows(numbered=True),
         label=column(0) if has_row_labels else Sql("row_number::VARCHAR"),
-        columns=column_list(places),
+        places=column_list(places),
         labels=labels,
         has_long_labels=has_header and not all(len(label) < 3 and label.isdigit() for label in labels),
     )

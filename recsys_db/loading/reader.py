@@ -115,12 +115,12 @@ class Reader:
 
     def _relation(self, name: str, relation: Sql, header: list[str] | None = None) -> Table:
         names = [
-            about[0] for about in self.session.run("load/first_rows", relation=relation, rows=0).description
+            about[0] for about in self.session.run("load/first_rows", relation=relation, most=0).description
         ]
         limits.check_width(name, len(names))
         limits.check_rows(name, self.session.row("load/count_rows", relation=relation)[0])
         cells = render("load/cells_from_relation", relation=relation, columns=names)
-        top = self.session.run("load/first_rows", relation=Sql(f"({cells})"), rows=_SAMPLE_ROWS).fetchall()
+        top = self.session.run("load/first_rows", relation=Sql(f"({cells})"), most=_SAMPLE_ROWS).fetchall()
         sample = [[cell.strip() for cell in row[:-1]] for row in top]
         return Table(name, [label.strip() for label in header or names], sample, cells)
 

@@ -99,7 +99,7 @@ def _entries(reader: Reader, table: Table) -> tuple[Sql, str | None]:
         )
     roles = _roles(table)
     cells = {role: column(roles[role]) if role in roles else Sql("NULL::VARCHAR") for role in columns.VISITOR}
-    entries = render("load/visitor_entries", rows=table.rows(numbered=True), cells=cells)
+    entries = render("load/visitor_entries", rows=table.rows(numbered=True), roles=cells)
     return entries, date_style(
         reader, table.values(roles["date"]) if "date" in roles else None, entries, LoadOptions()
     )
@@ -146,7 +146,7 @@ def _their_scale(table: Table, low: float | None, high: float | None, ours: Scal
 
 def _match(session: Session) -> None:
     session.run("titles/macros")
-    catalogue = session.run("load/first_rows", relation=identifier("main", "movies"), rows=0).description
+    catalogue = session.run("load/first_rows", relation=identifier("main", "movies"), most=0).description
     has_links = any(about[0] == "imdb_id" for about in catalogue)
     matches = render(
         "load/visitor_matches",

@@ -1,5 +1,5 @@
 -- Open another DuckDB file, and list its tables and views. One row per table.
-ATTACH {{ path }} AS {{ alias | name }} (TYPE duckdb, READ_ONLY);
+ATTACH {{ path }} AS {{ alias | name }} (TYPE duckdb, READ_ONLY);  -- noqa: PRS
 
 SELECT table_schema, table_name
 FROM information_schema.tables

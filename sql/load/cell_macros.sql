@@ -1,4 +1,5 @@
 -- How one cell of text is read. These macros last as long as the connection.
+-- noqa: disable=CP05
 
 -- Without padding, and with accents spelled one way.
 CREATE OR REPLACE TEMP MACRO load_clean(cell) AS

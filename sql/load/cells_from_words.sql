@@ -4,4 +4,4 @@ SELECT
     words[{{ position + 1 }}] AS {{ ('c' ~ position) | name }},
     {% endfor %}
     coalesce(words[{{ width + 1 }}], '') AS surplus
-FROM (SELECT regexp_extract_all(c0, '\S+') AS words FROM ({{ lines }}))
+FROM (SELECT regexp_extract_all(c0, '\S+') AS words FROM ({{ lines }}) AS all_lines)

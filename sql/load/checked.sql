@@ -6,7 +6,7 @@ WITH cleaned AS (
         *,
         if(load_is_integer(user_cell), NULL, load_id(user_cell, {{ points[0] }})) AS user_cleaned,
         if(load_is_integer(movie_cell), NULL, load_id(movie_cell, {{ points[1] }})) AS movie_cleaned
-    FROM ({{ entries }})
+    FROM ({{ entries }}) AS entries
 ),
 
 numbered AS (

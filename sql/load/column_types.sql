@@ -11,4 +11,4 @@ SELECT
         ELSE 'VARCHAR'
     END{{ ('' if loop.last else ',') | sql }}
     {% endfor %}
-FROM (SELECT nullif(load_clean(COLUMNS('^c\d+$')), '') FROM ({{ rows }}))
+FROM (SELECT nullif(load_clean(COLUMNS('^c\d+$')), '') FROM ({{ rows }}) AS filled)

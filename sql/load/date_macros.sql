@@ -1,4 +1,5 @@
 -- How a date is read. Times with a zone become UTC. These macros last as long as the connection.
+-- noqa: disable=CP05
 
 -- Unix time in seconds, milliseconds, microseconds or nanoseconds, told apart by size.
 CREATE OR REPLACE TEMP MACRO load_unix_time(ticks) AS

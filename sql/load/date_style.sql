@@ -1,7 +1,7 @@
 -- What a column of dates shows as a whole: spreadsheet day numbers, YYYYMMDD, or day or month first.
 -- One row; '' when there is no such sign.
 WITH spellings AS (
-    SELECT DISTINCT load_clean(date_cell) AS cell FROM ({{ entries }})
+    SELECT DISTINCT load_clean(date_cell) AS cell FROM ({{ entries }}) AS entries
 )
 
 SELECT

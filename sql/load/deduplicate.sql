@@ -10,7 +10,10 @@ SELECT
 FROM load_staged;
 
 CREATE OR REPLACE TEMP TABLE load_repeated AS
-SELECT user_id, movie_id FROM load_ratings GROUP BY user_id, movie_id HAVING count(*) > 1;
+SELECT user_id, movie_id
+FROM load_ratings
+GROUP BY user_id, movie_id
+HAVING count(*) > 1;
 
 DELETE FROM load_staged
 WHERE rowid IN (

@@ -6,9 +6,9 @@ SELECT
     {% if genres %}
     list(DISTINCT {{ genres }}) AS load_genre_cells,
     {% endif %}
-    {% for name, column, type in columns %}
+    {% for name, column, type in kept %}
     arg_max(nullif(load_clean({{ column }}), ''), row_number)::{{ type | sql }} AS {{ name | name }},
     {% endfor %}
     {{ listed }} AS load_listed
-FROM ({{ rows }})
+FROM ({{ rows }}) AS filled
 GROUP BY load_key

@@ -1,2 +1,2 @@
 -- Close a file that attach.sql opened.
-DETACH DATABASE IF EXISTS {{ alias | name }}
+DETACH DATABASE IF EXISTS {{ alias | name }}  -- noqa: PRS

@@ -1,6 +1,9 @@
 -- The ends of the staged ratings: the three lowest and highest values, and how the rest are spread. One row.
 WITH counts AS (
-    SELECT rating, count(*) AS n FROM load_staged WHERE rating IS NOT NULL GROUP BY rating
+    SELECT rating, count(*) AS n
+    FROM load_staged
+    WHERE rating IS NOT NULL
+    GROUP BY rating
 )
 
 SELECT

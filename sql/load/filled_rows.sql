@@ -3,7 +3,7 @@
 SELECT *
 FROM (
     SELECT *, {{ ('row_number() OVER ()' if numbered else 'NULL::BIGINT') | sql }} AS row_number
-    FROM ({{ cells }})
+    FROM ({{ cells }}) AS all_cells
 )
 WHERE
     CASE

@@ -1,2 +1,2 @@
 -- The top of a relation, to recognise its columns by.
-SELECT * FROM {{ relation }} LIMIT {{ rows }}
+SELECT * FROM {{ relation }} LIMIT {{ most }}

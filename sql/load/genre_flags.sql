@@ -2,9 +2,10 @@
 SELECT
     *,
     concat_ws(
-        '|'
+        '|',
         {% for name, column in flags %}
-        , if(lower(load_clean({{ column }})) IN ('1', 'true'), {{ name }}, NULL)
+        if(lower(load_clean({{ column }})) IN ('1', 'true'), {{ name }}, NULL),
         {% endfor %}
+        NULL
     ) AS genre_cell
-FROM ({{ rows }})
+FROM ({{ rows }}) AS filled

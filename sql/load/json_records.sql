@@ -3,4 +3,4 @@ SELECT
     {% for pointer in pointers %}
     cells[{{ loop.index }}] AS {{ ('c' ~ loop.index0) | name }}{{ ('' if loop.last else ',') | sql }}
     {% endfor %}
-FROM (SELECT json_extract_string(record, {{ pointers }}) AS cells FROM ({{ records }}))
+FROM (SELECT json_extract_string(record, {{ pointers }}) AS cells FROM ({{ records }}) AS records)

@@ -7,7 +7,7 @@ SELECT
     {{ date }} AS date_cell,
     {{ rating_name }} AS rating_column,
     surplus
-FROM ({{ rows }})
+FROM ({{ rows }}) AS filled
 {% if ignored %}
 WHERE NOT list_contains({{ ignored }}, lower(load_clean({{ user }})))
 {% endif %}

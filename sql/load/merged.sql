@@ -2,7 +2,7 @@
 -- One row per id. In each column, the last file that has a value counts.
 WITH parts AS (
     {% for part in parts %}
-    FROM {{ part }}
+    SELECT * FROM {{ part }}
     UNION ALL BY NAME
     {% endfor %}
     SELECT {{ id | name }}::VARCHAR AS load_key, 0 AS load_rank, TRUE AS load_listed

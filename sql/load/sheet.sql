@@ -4,9 +4,9 @@ CREATE OR REPLACE TEMP TABLE load_sheet AS
 SELECT
     row_number,
     load_clean({{ label }}) AS label,
-    [{{ columns }}]::VARCHAR[] AS cells,
+    [{{ places }}]::VARCHAR[] AS cells,
     surplus
-FROM ({{ rows }});
+FROM ({{ rows }}) AS filled;
 
 SELECT min(row_number) AS next_table
 FROM load_sheet

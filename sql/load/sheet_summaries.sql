@@ -2,7 +2,7 @@
 -- One row per such edge. The first rows and columns are evidence enough. A count may leave out a marker.
 WITH numbers AS (
     SELECT row_number, place, load_number(cell, FALSE) AS number
-    FROM (SELECT row_number, unnest(cells) AS cell, generate_subscripts(cells, 1) AS place FROM load_sheet)
+    FROM (SELECT row_number, unnest(cells) AS cell, generate_subscripts(cells, 1) AS place FROM load_sheet) AS placed
     WHERE cell <> '' AND (row_number <= 200 OR place <= 10)
 ),
 

@@ -1,7 +1,7 @@
 -- Add one file's rows to the staging table, and say what came of it. One row.
 INSERT INTO load_staged
-SELECT user_number, user_text, movie_number, movie_text, rating, rated_at, problem IS NOT NULL
-FROM ({{ checked }});
+SELECT user_number, user_text, movie_number, movie_text, rating, rated_at, problem IS NOT NULL AS is_refused
+FROM ({{ checked }}) AS checked;
 
 SELECT
     {{ start }} + count(*) AS n_rows,

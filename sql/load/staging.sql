@@ -14,13 +14,15 @@ INSERT INTO load_staged
 SELECT
     {% for id, type in [('user_id', user_type), ('movie_id', movie_type)] %}
     {% if type == 'BIGINT' %}
-    {{ id | name }}, NULL,
+    {{ id | name }} AS {{ (id ~ '_number') | name }},
+    NULL AS {{ (id ~ '_text') | name }},
     {% else %}
-    load_integer({{ id | name }}), if(load_integer({{ id | name }}) IS NULL, {{ id | name }}, NULL),
+    load_integer({{ id | name }}) AS {{ (id ~ '_number') | name }},
+    if(load_is_integer({{ id | name }}), NULL, {{ id | name }}) AS {{ (id ~ '_text') | name }},
     {% endif %}
     {% endfor %}
     rating,
     rated_at,
-    FALSE
+    FALSE AS is_refused
 FROM main.ratings;
 {% endif %}

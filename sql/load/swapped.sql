@@ -13,9 +13,9 @@ WITH top_rows AS (
 signs AS (
     SELECT
         count(*) > 1 AND bool_and(coalesce(abs(movie) <= 10, FALSE)) AS ids_are_small,
-        bool_and(rating = round(rating)) AND count(DISTINCT (rater, rating)) >= 0.98 * count(*) AS ratings_are_keys,
+        bool_and(rating = round(rating)) AND count(DISTINCT row(rater, rating)) >= 0.98 * count(*) AS ratings_are_keys,
         bool_or(movie <> round(movie)) AS ids_have_halves,
-        count(DISTINCT (rater, movie)) < if(max(rating) > 10, 1, 0.8) * count(*)
+        count(DISTINCT row(rater, movie)) < if(max(rating) > 10, 1, 0.8) * count(*)
         AND count(DISTINCT rating) > greatest(count(DISTINCT movie), 5) AS ids_repeat,
         2 * count(*) FILTER (rating > 10) > count(*) AND (max(movie) <= 5 OR max(rating) > 100) AS ratings_are_large
     FROM top_rows

@@ -4,4 +4,4 @@ SELECT
     user_id::VARCHAR AS load_key,
     0 AS load_rank,
     concat(*COLUMNS(* EXCLUDE (user_id))) <> '' AS load_listed
-FROM (SELECT *, '' AS load_blank FROM main.users)
+FROM (SELECT *, '' AS load_blank FROM main.users) AS padded

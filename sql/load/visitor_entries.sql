@@ -2,7 +2,7 @@
 SELECT
     row_number,
     surplus,
-    {% for role, cell in cells.items() %}
+    {% for role, cell in roles.items() %}
     nullif(load_clean({{ cell }}), '') AS {{ (role ~ '_cell') | name }}{{ ('' if loop.last else ',') | sql }}
     {% endfor %}
-FROM ({{ rows }})
+FROM ({{ rows }}) AS filled

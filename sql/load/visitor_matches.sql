@@ -27,7 +27,7 @@ candidates AS (
 
 best AS (
     SELECT place, count(*) AS n_movies, min(movie_id) AS movie_id
-    FROM (SELECT * FROM candidates QUALIFY rank() OVER (PARTITION BY place ORDER BY way) = 1)
+    FROM (SELECT * FROM candidates QUALIFY rank() OVER (PARTITION BY place ORDER BY way) = 1) AS likeliest
     GROUP BY place
 )
 

@@ -5,7 +5,7 @@ WITH filled AS (
     FROM (
         SELECT row_number, label, surplus, unnest(cells) AS cell, generate_subscripts(cells, 1) AS place
         FROM load_sheet
-    )
+    ) AS placed
     WHERE
         CASE
             WHEN cell = '' OR list_contains({{ unrated_numbers }}::DOUBLE[], load_number(cell, FALSE)) THEN FALSE

@@ -3,14 +3,15 @@ CREATE OR REPLACE TEMP TABLE load_movies AS
 SELECT NULL::{{ type | sql }} AS movie_id, NULL::VARCHAR AS title, NULL::INTEGER AS year, NULL::VARCHAR[] AS load_genres
 WHERE FALSE
 UNION ALL BY NAME
-FROM ({{ merged }});
+SELECT * FROM ({{ merged }}) AS merged;
 
 CREATE OR REPLACE TABLE main.movies AS
-SELECT * EXCLUDE (load_genres) FROM load_movies ORDER BY movie_id;
+SELECT * EXCLUDE (load_genres) FROM load_movies
+ORDER BY movie_id;
 
 CREATE OR REPLACE TABLE main.genres AS
 SELECT row_number() OVER (ORDER BY lower(name))::INTEGER AS genre_id, min(name) AS name
-FROM (SELECT unnest(load_genres) AS name FROM load_movies)
+FROM (SELECT unnest(load_genres) AS name FROM load_movies) AS names
 GROUP BY lower(name)
 ORDER BY genre_id;
 

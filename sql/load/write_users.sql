@@ -1,5 +1,6 @@
 -- Replace `users`.
 CREATE OR REPLACE TABLE main.users AS
-SELECT * FROM ({{ merged }}) ORDER BY user_id;
+SELECT * FROM ({{ merged }}) AS merged
+ORDER BY user_id;
 
 ALTER TABLE main.users ADD PRIMARY KEY (user_id);

@@ -1,5 +1,6 @@
 -- The one normalisation of titles, for the catalogue and for what people type or export.
 -- These macros last as long as the connection.
+-- noqa: disable=CP05
 
 -- In lower case, without accents.
 CREATE OR REPLACE TEMP MACRO title_plain(text) AS

@@ -22,7 +22,7 @@ spellings AS (
 
 given AS (
     SELECT place, coalesce(year, title_year(title)) AS year, title_without_year(title_plain(title)) AS plain
-    FROM ({{ wanted }})
+    FROM ({{ wanted }}) AS wanted
 ),
 
 -- 'dune 1984' may be a title and a year, but 'blade runner 2049' is first of all a title.

@@ -24,7 +24,9 @@ near AS (
     WHERE likeness > 0.8
 )
 
-SELECT movie_id, title, year
+SELECT near.movie_id, near.title, near.year
 FROM near
-ORDER BY likeness DESC, (SELECT count(*) FROM main.ratings WHERE ratings.movie_id = near.movie_id) DESC, movie_id
+LEFT JOIN main.ratings ON near.movie_id = ratings.movie_id
+GROUP BY near.movie_id, near.title, near.year, near.likeness
+ORDER BY near.likeness DESC, count(ratings.user_id) DESC, near.movie_id ASC
 LIMIT 5
