@@ -1,12 +1,16 @@
--- What the default model's score of one movie for one user is made of. One row per part; they add up to the score.
-{% import 'macros/parts.jinja' as parts %}
+-- What the default model's score of one movie for one user is made of. One row per part, and they add up to the score.
+{% import 'macros/parts.jinja' as parts with context %}
 {% set columns = ['user_id', 'movie_id', 'kind', 'via', 'via_title', 'rating', 'contribution', 'score', 'source'] %}
 {{ config(name='score_parts', required=['for_user', 'for_movie'], optional={}) }}
-SELECT {{ parts.named(columns) }}
-FROM recsys_internal.explanations AS part ({{ parts.numbered(columns) }})
-WHERE _1 = arg_for_user::{{ user_type }} AND _2 = arg_for_movie::{{ movie_type }}
+{% call parts.rows_of('recsys_internal.explanations', columns) %}
+recsys_1 = {{ parts.user('arg_for_user') }} AND recsys_2 = {{ parts.movie('arg_for_movie') }}
+{% endcall %}
+
 UNION ALL
-{{ parts.unknown_ids(columns, 'user', '[arg_for_user]', user_type) }}
+{% call parts.refusal(columns) %}
+{{ parts.not_one('user', 'arg_for_user') }}
 UNION ALL
-{{ parts.unknown_ids(columns, 'movie', '[arg_for_movie]', movie_type) }}
+{{ parts.not_one('movie', 'arg_for_movie') }}
+{% endcall %}
+
 ORDER BY 7 DESC, 4

@@ -1,20 +1,30 @@
 -- One user's list from the default model. Filters apply before the cut. One row per rank.
 {% from 'serve/columns.jinja' import list_columns as columns %}
-{% import 'macros/parts.jinja' as parts %}
+{% import 'macros/parts.jinja' as parts with context %}
 {{ config(name='recommended', required=['for_user'], optional=dict(n=10, diversity=none, novelty=none, **parts.filter_parameters)) }}
-{% set spread %}coalesce({{ parts.asked('diversity') }}, {{ diversity }})::DOUBLE{% endset %}
-{% set rarity %}coalesce({{ parts.asked('novelty') }}, {{ novelty }})::DOUBLE{% endset %}
+{% set spread %}coalesce({{ parts.asked('diversity') }}, {{ diversity }}){% endset %}
+{% set rarity %}coalesce({{ parts.asked('novelty') }}, {{ novelty }}){% endset %}
 {% set adjusted = plan.using(depth=parts.asked('n'), filters=parts.asked_filters, diversity=spread, novelty=rarity) %}
-{% set is_plain %}(arg_n <= {{ depth }}{% for name in ['diversity', 'novelty'] + parts.filter_parameters | list %} AND arg_{{ name | sql }} IS NULL{% endfor %}){% endset %}
-SELECT {{ parts.named(columns) }}
-FROM main.recommendations AS plain ({{ parts.numbered(columns) }})
-WHERE {{ is_plain }} AND _1 = arg_for_user::{{ user_type }} AND _2 <= arg_n
+{% set is_plain %}({{ parts.length('arg_n') }} <= {{ depth }}{% for name in ['diversity', 'novelty'] + parts.filter_parameters | list %} AND arg_{{ name | sql }} IS NULL{% endfor %}){% endset %}
+SELECT * FROM {{ ref('serve/titled', of=ref('serve/lists', plan=adjusted)) }};
+
+{% call parts.rows_of('main.recommendations', columns) %}
+{{ is_plain }} AND recsys_1 = {{ parts.user('arg_for_user') }} AND recsys_2 <= {{ parts.length('arg_n') }}
+{% endcall %}
+
 UNION ALL
-SELECT *
-FROM {{ ref('serve/titled', of=ref('serve/lists', plan=adjusted)) }} AS adjusted ({{ parts.numbered(columns) }})
-WHERE NOT {{ is_plain }} AND _1 = arg_for_user::{{ user_type }}
+{% call parts.rows_of(parts.computed({'diversity': parts.number, 'novelty': parts.number}), columns) %}
+NOT {{ is_plain }} AND recsys_1 = {{ parts.user('arg_for_user') }}
+{% endcall %}
+
 UNION ALL
-{{ parts.unknown_ids(columns, 'user', '[arg_for_user]', user_type) }}
+{% call parts.refusal(columns) %}
+{{ parts.not_one('user', 'arg_for_user') }}
 UNION ALL
-{{ parts.unknown_genre(columns) }}
+{{ parts.bad_options() }}
+UNION ALL
+SELECT 'diversity and novelty must be from 0 to 1.'
+WHERE arg_diversity::DOUBLE NOT BETWEEN 0 AND 1 OR arg_novelty::DOUBLE NOT BETWEEN 0 AND 1
+{% endcall %}
+
 ORDER BY 2

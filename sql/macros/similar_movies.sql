@@ -1,13 +1,19 @@
 -- The movies most often rated together with one movie (the `item_knn` model's similarity). One row per rank.
-{% import 'macros/parts.jinja' as parts %}
+{% import 'macros/parts.jinja' as parts with context %}
 {% set columns = ['for_movie_id', 'rank', 'movie_id', 'title', 'similarity', 'overlap'] %}
 {{ config(name='most_similar', required=['for_movie'], optional=dict(n=10, **parts.filter_parameters)) }}
 {% set search = plan.using(model=similar_model, depth=parts.asked('n'), filters=parts.asked_filters) %}
-SELECT {{ parts.named(columns) }}
-FROM {{ ref('serve/nearest_movies', plan=search) }} AS near ({{ parts.numbered(columns) }})
-WHERE _1 = arg_for_movie::{{ movie_type }}
+SELECT * FROM {{ ref('serve/nearest_movies', plan=search) }};
+
+{% call parts.rows_of(parts.computed(), columns) %}
+recsys_1 = {{ parts.movie('arg_for_movie') }}
+{% endcall %}
+
 UNION ALL
-{{ parts.unknown_ids(columns, 'movie', '[arg_for_movie]', movie_type) }}
+{% call parts.refusal(columns) %}
+{{ parts.not_one('movie', 'arg_for_movie') }}
 UNION ALL
-{{ parts.unknown_genre(columns) }}
+{{ parts.bad_options() }}
+{% endcall %}
+
 ORDER BY 2

@@ -17,7 +17,7 @@ FROM {{ ref('catalogue') }} AS totals
 LEFT JOIN main.movies AS named ON totals.movie_id = named.movie_id
 LEFT JOIN (
     -- Stops the query at once where live lists would take more than a few seconds: 500 users on a million ratings.
-    SELECT if(count(*) * (SELECT count(*) FROM main.ratings) > 5e8, error({{ advice }}), NULL)::{{ movie_type }} AS movie_id, NULL AS rank
+    SELECT (CASE WHEN count(*) * (SELECT count(*) FROM main.ratings) > 5e8 THEN error({{ advice }}) END)::{{ movie_type }} AS movie_id, NULL AS rank
     FROM {{ ref('serve/live_users' if has_lists else 'people') }}
     UNION ALL
     SELECT movie_id, rank FROM {{ ref('recommendations') }} WHERE rank <= 10
