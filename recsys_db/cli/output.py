@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from recsys_db.sharing.csv_file import write_csv
+from recsys_db.templates import render
 
 if TYPE_CHECKING:
     from recsys_db.session import Session
@@ -69,7 +70,7 @@ def show(session: Session, table: Sql, format: str | None, output: Path | None) 
             session.run("output/json", table=table, path=rows)
             shutil.copyfileobj(stack.enter_context(rows.open("rb")), target)
         else:
-            relation = session.con.table(table)
+            relation = session.con.sql(render("engine/rows", table=table))
             cells = session.run("output/cells", table=table).fetchall()
             numeric = [bool(_NUMBER.fullmatch(str(kind))) for kind in relation.types]
             target.write(_table(relation.columns, numeric, cells).encode())

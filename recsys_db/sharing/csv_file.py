@@ -10,6 +10,8 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from recsys_db.templates import render
+
 if TYPE_CHECKING:
     from recsys_db.session import Session
     from recsys_db.templates import Sql
@@ -21,7 +23,8 @@ FORMULA = r"^([=+@\t\r]|-.*[^0-9.])"
 def write_csv(session: Session, table: Sql, target: BinaryIO) -> None:
     """Write the header and rows as UTF-8. Text that looks like a formula gets an apostrophe in front."""
     head = io.StringIO()
-    names = [f"'{name}" if re.match(FORMULA, name) else name for name in session.con.table(table).columns]
+    columns = session.con.sql(render("engine/rows", table=table)).columns
+    names = [f"'{name}" if re.match(FORMULA, name) else name for name in columns]
     csv.writer(head, lineterminator="\n").writerow(names)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "rows")

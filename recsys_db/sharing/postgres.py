@@ -115,7 +115,8 @@ def _own_columns(target: Sql, note: str | None) -> list[str]:
 def _stage(session: Session, server: Server, table: Table, schema: str, ours: list[str]) -> Change:
     """Copy the rows to a temporary table on the server, and compare its columns with the published ones."""
     name, target = f"recsys_{table.name}", identifier(schema, table.name)
-    server.cursor.adbc_ingest(name, session.con.table(table.rows), mode="create", temporary=True)
+    rows = session.con.sql(render("engine/rows", table=table.rows))
+    server.cursor.adbc_ingest(name, rows, mode="create", temporary=True)
     staged = identifier("pg_temp", name)
     columns = dict(server.rows("columns", table=str(staged)))
     before = dict(server.rows("columns", table=str(target)))
