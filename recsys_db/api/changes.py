@@ -57,7 +57,7 @@ class Changes(Base[Result]):
 
         # The id is the first that is not a plain integer, so the tables change type, as in a load.
         row = {"user_id": str(user).strip(), "movie_id": str(movie_id), "rating": value, "rated_at": now}
-        self.load(pd.DataFrame([row]), append=True)
+        self.load(pd.DataFrame([row]), append=True, implicit=settings.implicit)
 
     def forget(self, user: Any) -> None:
         """Remove a user from the ratings, from everything stored and from the file's bytes."""
