@@ -49,4 +49,4 @@ def write_parts(session: Session, split: Split, folder: Path, format: str, repla
                 format=format,
             )
             files.append({"file": folder / name, "part": part, "fold": fold, "n_ratings": rows})
-    return render("evaluate/run/written_parts", files=files)
+    return render("evaluate/run/written_parts", written=files)

@@ -8,7 +8,7 @@ SELECT
     {% endif %}
     {% if with_lists %}
     ndcg,
-    "precision",
+    precision,
     recall,
     {% endif %}
     {% if with_ratings %}

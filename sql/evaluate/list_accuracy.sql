@@ -11,17 +11,20 @@ WITH hits AS (
 ),
 
 liked AS (
-    SELECT user_id, count(*) AS n_relevant FROM {{ truth }} WHERE is_relevant GROUP BY user_id
+    SELECT user_id, count(*) AS n_relevant
+    FROM {{ truth }}
+    WHERE is_relevant
+    GROUP BY user_id
 )
 
 SELECT
     liked.user_id,
     coalesce(sum(1 / log2(hits.rank + 1)), 0)
     / list_sum([1 / log2(place + 2) FOR place IN range(least(liked.n_relevant, {{ depth }}))]) AS ndcg,
-    count(hits.rank) / {{ depth }} AS "precision",
+    count(hits.rank) / {{ depth }} AS precision,
     count(hits.rank) / liked.n_relevant AS recall,
     2 * count(hits.rank) / ({{ depth }} + liked.n_relevant) AS f1,
-    coalesce(sum(hits.hits_so_far / hits.rank), 0) / liked.n_relevant AS "map",
+    coalesce(sum(hits.hits_so_far / hits.rank), 0) / liked.n_relevant AS map,
     coalesce(1 / min(hits.rank), 0) AS mrr,
     least(count(hits.rank), 1)::DOUBLE AS hit_rate,
     count(*) FILTER (hits.is_unexpected) / {{ depth }} AS serendipity

@@ -10,11 +10,17 @@ WITH unit_vectors AS (
 ),
 
 added AS (
-    SELECT user_id, sum(part) AS total, sum(part * part) AS squares FROM unit_vectors GROUP BY user_id, genre_id
+    SELECT user_id, sum(part) AS total, sum(part * part) AS squares
+    FROM unit_vectors
+    GROUP BY user_id, genre_id
 ),
 
 lengths AS (
-    SELECT user_id, sum(total * total) AS squared_length, round(sum(squares)) AS n FROM added GROUP BY user_id
+    SELECT user_id, sum(total * total) AS squared_length, round(sum(squares)) AS n
+    FROM added
+    GROUP BY user_id
 )
 
-SELECT user_id, round(1 - (squared_length - n) / (n * (n - 1)), 12) AS diversity FROM lengths WHERE n >= 2
+SELECT user_id, round(1 - (squared_length - n) / (n * (n - 1)), 12) AS diversity
+FROM lengths
+WHERE n >= 2

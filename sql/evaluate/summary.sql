@@ -20,7 +20,7 @@ SELECT
     {{ n_users }}::BIGINT AS n_users,
     {{ depth }}::INTEGER AS list_length,
     {{ relevant_from }}::DOUBLE AS relevant_from,
-    {{ split }} AS split,
+    {{ description }} AS split,
     entrant.parameters
 FROM {{ ref('entrants') }} AS entrant
 LEFT JOIN (

@@ -1,7 +1,7 @@
 -- What `recsys tune` tried, best first. One row per model and set of parameters.
 SELECT
     trial.model,
-    trial.changes AS "set",
+    trial.changes AS "set",  -- noqa: RF06
     judged.value AS {{ metric | sql }},
     judged.gap,
     judged.gap_low,

@@ -14,4 +14,6 @@
     false_negatives='Liked, but not taken as liked',
     true_negatives='Not liked, and not taken as liked',
 )) }}
-SELECT * EXCLUDE (run_id), run_id FROM recsys_internal.evaluation_curves ORDER BY model, threshold DESC
+SELECT * EXCLUDE (run_id), run_id
+FROM recsys_internal.evaluation_curves
+ORDER BY model ASC, threshold DESC

@@ -7,11 +7,11 @@ SELECT
     {% for heading in headings %}
     {% set chosen %}FILTER (by_{{ names | length }}::VARCHAR IS NOT DISTINCT FROM {{ heading }}){% endset %}
     {% set label = 'unknown' if heading is none else heading %}
-    coalesce(max(figures."count") {{ chosen }}, 0) AS {{ (label ~ '_count') | name }},
+    coalesce(max(figures.count) {{ chosen }}, 0) AS {{ (label ~ '_count') | name }},
     max(figures.mean) {{ chosen }} AS {{ (label ~ '_mean') | name }},
     max(figures.std) {{ chosen }} AS {{ (label ~ '_std') | name }}{{ ('' if loop.last else ',') | sql }}
     {% else %}
-    figures."count",
+    figures.count,
     figures.mean,
     figures.std
     {% endfor %}

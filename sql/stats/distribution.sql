@@ -2,7 +2,9 @@
 -- The bands are tenths of the scale, or powers of ten for counts of implicit feedback. Each includes its lower end.
 {% set step = (scale.high - scale.low) / 10 %}
 WITH tallies AS (
-    SELECT rating, count(*) AS n, count(*) OVER () > 21 AS is_banded FROM {{ ref('ratings') }} GROUP BY rating
+    SELECT rating, count(*) AS n, count(*) OVER () > 21 AS is_banded
+    FROM {{ ref('ratings') }}
+    GROUP BY rating
 ),
 
 banded AS (
@@ -25,7 +27,7 @@ SELECT
     low AS place,
     'distribution' AS section,
     concat_ws(' to ', printf('%.9g', low), printf('%.9g', high)) AS statistic,
-    sum(n) AS "count",
+    sum(n) AS count,
     sum(n) / sum(sum(n)) OVER () AS value
 FROM banded
 GROUP BY low, high

@@ -5,7 +5,7 @@ SELECT
     {% for table, column in by %}
     {% if table %}{{ table | sql }}.{{ column | name }}{% else %}{{ known[column] | sql }}{% endif %} AS by_{{ loop.index }},
     {% endfor %}
-    count(*) AS "count",
+    count(*) AS count,
     avg(given.rating) AS mean,
     stddev_samp(given.rating) AS std
 FROM {{ ref('ratings') }} AS given

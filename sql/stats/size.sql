@@ -1,23 +1,6 @@
 -- How much data there is, and how it is spread. One row per statistic.
 -- Sparsity is the share of empty cells in the matrix of the users and movies that have a rating.
 {% set raters, rated = ref('user_totals', who='ratings'), ref('movie_totals') %}
-{% set rows = [
-    ('size', 'ratings', 'n_ratings', 'NULL'),
-    ('size', 'seen but unrated', 'n_unrated', 'NULL'),
-    ('size', 'users', 'n_users', 'NULL'),
-    ('size', 'movies', 'n_movies', 'NULL'),
-    ('size', 'users with a rating', 'n_raters', 'NULL'),
-    ('size', 'movies with a rating', 'n_rated', 'NULL'),
-    ('size', 'sparsity', 'NULL', '1 - n_ratings / nullif(n_raters * n_rated, 0)'),
-    ('ratings per user', 'fewest', 'user_fewest', 'NULL'),
-    ('ratings per user', 'median', 'NULL', 'user_median'),
-    ('ratings per user', 'most', 'user_most', 'NULL'),
-    ('ratings per movie', 'fewest', 'movie_fewest', 'NULL'),
-    ('ratings per movie', 'median', 'NULL', 'movie_median'),
-    ('ratings per movie', 'most', 'movie_most', 'NULL'),
-    ('rating', 'mean', 'NULL', 'mean'),
-    ('rating', 'standard deviation', 'NULL', 'std'),
-] %}
 WITH facts AS (
     SELECT
         count(rating) AS n_ratings,
@@ -36,9 +19,23 @@ WITH facts AS (
     FROM {{ source('ratings') }}
 )
 
-{% for section, statistic, count, value in rows %}
-{% if not loop.first %}
-UNION ALL
-{% endif %}
-SELECT {{ loop.index }} AS place, {{ section }} AS section, {{ statistic }} AS statistic, {{ count | sql }} AS "count", {{ value | sql }} AS value FROM facts
-{% endfor %}
+SELECT listed.*
+FROM facts
+CROSS JOIN LATERAL (
+    VALUES
+    (1, 'size', 'ratings', n_ratings, NULL),
+    (2, 'size', 'seen but unrated', n_unrated, NULL),
+    (3, 'size', 'users', n_users, NULL),
+    (4, 'size', 'movies', n_movies, NULL),
+    (5, 'size', 'users with a rating', n_raters, NULL),
+    (6, 'size', 'movies with a rating', n_rated, NULL),
+    (7, 'size', 'sparsity', NULL, 1 - n_ratings / nullif(n_raters * n_rated, 0)),
+    (8, 'ratings per user', 'fewest', user_fewest, NULL),
+    (9, 'ratings per user', 'median', NULL, user_median),
+    (10, 'ratings per user', 'most', user_most, NULL),
+    (11, 'ratings per movie', 'fewest', movie_fewest, NULL),
+    (12, 'ratings per movie', 'median', NULL, movie_median),
+    (13, 'ratings per movie', 'most', movie_most, NULL),
+    (14, 'rating', 'mean', NULL, mean),
+    (15, 'rating', 'standard deviation', NULL, std)
+) AS listed (place, section, statistic, count, value)

@@ -12,12 +12,14 @@ WHERE model IN (SELECT latest.model FROM read_parquet({{ files.metrics }}) AS la
 
 INSERT INTO recsys_internal.evaluation_{{ part | sql }} BY NAME
 SELECT getvariable('run_id') AS run_id, *
+{% if part == 'curves' %}
+FROM read_parquet({{ files[part] }});
+{% else %}
 FROM read_parquet({{ files[part] }})
-{% if part != 'curves' %}
 ANTI JOIN (
     SELECT user_id FROM read_parquet({{ files.users }})
     EXCEPT
     SELECT user_id FROM ({{ known_users }}) AS known
-) AS gone USING (user_id)
-{% endif %};
+) AS gone USING (user_id);
+{% endif %}
 {% endfor %}

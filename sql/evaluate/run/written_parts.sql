@@ -1,2 +1,2 @@
 -- The files of a split. One row per file.
-SELECT unnest({{ files }}, recursive := TRUE)
+SELECT unnest({{ written }}, recursive := TRUE)
