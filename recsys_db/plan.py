@@ -188,12 +188,20 @@ def _render_own(model: Model, context: Mapping[str, Any]) -> Sql:
     return Sql(re.sub(r";\s*(--.*\s*)*$", "", text))
 
 
-def query(step: Step, tables: Mapping[str, Sql] | None = None, only: Mapping[str, Sql] | None = None) -> Sql:
+def query(
+    step: Step,
+    tables: Mapping[str, Sql] | None = None,
+    only: Mapping[str, Sql] | None = None,
+    swap: Mapping[str, Step] | None = None,
+) -> Sql:
     """Write a step and all that it needs as one query.
 
     `tables` names, by key, the tables that hold steps already. `only` maps an id column to a condition on
     it, which limits the work to those ids. Without it, the query lets a caller's own filter push down.
+    `swap` names, by key, other steps that give the same rows from the same needs.
     """
     held = tables or {}
     *steps, last = step.walk(stop=lambda other: other.key in held)
-    return templates.render("engine/query", steps=steps, last=last, tables=held, only=only or {})
+    return templates.render(
+        "engine/query", steps=steps, last=last, tables=held, only=only or {}, swap=swap or {}
+    )

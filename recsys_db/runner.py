@@ -109,7 +109,7 @@ class Runner:
             con.execute(render("engine/end_script", target=target))
         self.tables[step.key] = target
 
-    def _blocks(self, step: Step, column: str) -> list[tuple[Any, Any, float]]:
+    def _blocks(self, step: Step, column: str, size: int | None = None) -> list[tuple[Any, Any, float]]:
         """List the first id, last id and estimated work of each block."""
         sliced = _sliced(step)
         costs = {cost: size for other in sliced for cost, size in other.config.get("cost", {}).items()}
@@ -118,7 +118,7 @@ class Runner:
             if needed.key not in self.tables and not needed.template.startswith("inputs/"):
                 self._at_once(needed, query(needed, self.tables))
         return self.session.run(
-            "engine/blocks", work=query(work, self.tables), cells=CELLS_PER_BLOCK
+            "engine/blocks", work=query(work, self.tables), cells=CELLS_PER_BLOCK, size=size
         ).fetchall()
 
     def _in_blocks(self, step: Step, column: str, label: str) -> None:
@@ -133,10 +133,11 @@ class Runner:
         for shared in (needed for other in _sliced(step) for needed in other.needs if not needed.slices):
             if not shared.template.startswith("inputs/"):
                 self.table(shared)
-        target, sql = (
-            self._target(step),
-            self._below(step, {column: render("engine/in_block", id=Sql(column))}),
-        )
+        swap, size = self._packing(step)
+        if swap:
+            blocks = self._blocks(step, column, size)
+        target = self._target(step)
+        sql = query(step, self.tables, {column: render("engine/in_block", id=Sql(column))}, swap)
         self.session.run("engine/empty_like", table=target, query=sql)
 
         def run(first: Any, last: Any, rows: float) -> float:
@@ -151,6 +152,17 @@ class Runner:
             finally:
                 pool.shutdown(cancel_futures=True)
         self.tables[step.key] = target
+
+    def _packing(self, step: Step) -> tuple[dict[str, Step], int | None]:
+        """Return the packed plan for the pair statistics under `step` and its ids per block, if it applies."""
+        packable = [other for other in _sliced(step) if other.config.get("packable")]
+        for pairs in packable[:1]:
+            check = query(pairs.plan.ref("similarity/packing"), self.tables)
+            for unit, size in self.session.con.execute(check).fetchall():
+                return {
+                    pairs.key: pairs.plan.ref("similarity/packed_pair_stats", unit=unit, block_size=size)
+                }, size
+        return {}, None
 
     def _refuse_hours(self, step: Step, seconds: float) -> None:
         if seconds > LONGEST_JOB_SECONDS and not self.session.patient:

@@ -10,6 +10,10 @@ SELECT * FROM (
 {{ step.sql | sql }}
 ) AS everything
 WHERE {{ only[step.config.slice] }}
+{%- elif step.key in swap %}
+SELECT * FROM (
+{{ swap[step.key].sql | sql }}
+) AS swapped
 {%- else %}
 {{ step.sql | sql }}
 {%- endif %}

@@ -3,7 +3,7 @@
 {% from 'similarity/axis.jinja' import subject, through, weighted with context %}
 {% set w = ('x.weight * ' if weighted else '') | sql %}
 {% set capped = max_raters and axis == 'user' %}
-{{ config(cost={'pairs': max_raters if capped else 1000000000}) }}
+{{ config(cost={'pairs': max_raters if capped else 1000000000}, packable=compare in ('rating', 'seen') and not (weighted or capped)) }}
 SELECT
     x.{{ subject }},
     y.{{ subject }} AS neighbour_id,
