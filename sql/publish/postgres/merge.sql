@@ -30,7 +30,7 @@ UPDATE {{ target }} AS published
 SET {% for column in others %}{{ column | name }} = fresh.{{ column | name }}{% if not loop.last %}, {% endif %}{% endfor %}
 
 FROM {{ staged }} AS fresh
-WHERE {{ same_key() }} AND ROW({{ listed(others, 'published.') }}) IS DISTINCT FROM ROW({{ listed(others, 'fresh.') }});
+WHERE {{ same_key() }} AND row({{ listed(others, 'published.') }}) IS DISTINCT FROM row({{ listed(others, 'fresh.') }});
 {% endif %}
 INSERT INTO {{ target }} ({{ listed(columns) }})
 SELECT * FROM {{ staged }} AS fresh
