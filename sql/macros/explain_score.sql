@@ -13,4 +13,4 @@ UNION ALL
 {{ parts.not_one('movie', 'arg_for_movie') }}
 {% endcall %}
 
-ORDER BY 7 DESC, 4
+ORDER BY contribution DESC, via ASC

@@ -5,7 +5,8 @@
 {% set spread %}coalesce({{ parts.asked('diversity') }}, {{ diversity }}){% endset %}
 {% set rarity %}coalesce({{ parts.asked('novelty') }}, {{ novelty }}){% endset %}
 {% set adjusted = plan.using(depth=parts.asked('n'), filters=parts.asked_filters, diversity=spread, novelty=rarity) %}
-{% set is_plain %}({{ parts.length('arg_n') }} <= {{ depth }}{% for name in ['diversity', 'novelty'] + parts.filter_parameters | list %} AND arg_{{ name | sql }} IS NULL{% endfor %}){% endset %}
+{% set options = ['diversity', 'novelty'] + parts.filter_parameters | list %}
+{% set is_plain %}({{ parts.length('arg_n') }} <= {{ depth }}{% for name in options %} AND arg_{{ name | sql }} IS NULL{% endfor %}){% endset %}
 SELECT * FROM {{ ref('serve/titled', of=ref('serve/lists', plan=adjusted)) }};
 
 {% call parts.rows_of('main.recommendations', columns) %}
@@ -27,4 +28,4 @@ SELECT 'diversity and novelty must be from 0 to 1.'
 WHERE arg_diversity::DOUBLE NOT BETWEEN 0 AND 1 OR arg_novelty::DOUBLE NOT BETWEEN 0 AND 1
 {% endcall %}
 
-ORDER BY 2
+ORDER BY rank

@@ -17,4 +17,4 @@ UNION ALL
 {{ parts.bad_options() }}
 {% endcall %}
 
-ORDER BY 2
+ORDER BY rank

@@ -5,7 +5,9 @@
     'avg_rank': "The movie's mean place in those lists",
     'n_ratings': 'How many ratings the movie has',
 }) }}
-{% set advice = 'recommendation_counts would compute too many lists live. Run `recsys build`.' %}
+{% set unstored = ref('serve/few_people', of=ref('serve/live_users' if has_lists else 'people')) %}
+{% set live = ref('serve/lists', plan=plan.using(bind={'people': unstored})) %}
+{% set lists = ref('serve/joined_lists', first=ref('serve/stored_lists'), second=live) if has_lists else live %}
 SELECT
     totals.movie_id,
     named.title,
@@ -15,12 +17,6 @@ SELECT
     totals.n_ratings
 FROM {{ ref('catalogue') }} AS totals
 LEFT JOIN main.movies AS named ON totals.movie_id = named.movie_id
-LEFT JOIN (
-    -- Stops the query at once where live lists would take more than a few seconds: 500 users on a million ratings.
-    SELECT (CASE WHEN count(*) * (SELECT count(*) FROM main.ratings) > 5e8 THEN error({{ advice }}) END)::{{ movie_type }} AS movie_id, NULL AS rank
-    FROM {{ ref('serve/live_users' if has_lists else 'people') }}
-    UNION ALL
-    SELECT movie_id, rank FROM {{ ref('recommendations') }} WHERE rank <= 10
-) AS listed ON totals.movie_id = listed.movie_id
+LEFT JOIN {{ lists }} AS listed ON totals.movie_id = listed.movie_id AND listed.rank <= 10
 GROUP BY totals.movie_id, named.title, totals.n_ratings
-ORDER BY n_recommended DESC, totals.movie_id
+ORDER BY n_recommended DESC, totals.movie_id ASC
