@@ -10,7 +10,8 @@ class _Relation(str):
     """Stands for a step, a table or a plan."""
 
     name = "relation"
-    config: ClassVar[dict[str, Any]] = {}
+    key = "step_key"
+    config: ClassVar[dict[str, Any]] = {"rest": "rest", "reason": "reason"}
 
     def has(self, column: str) -> bool:
         return True
@@ -45,4 +46,5 @@ model = visitor_model = similar_model = built_in("collab")
 installed = [model]
 scale, implicit, user_type, movie_type = Scale(1, 5), False, "BIGINT", "BIGINT"
 depth, has_lists, fallbacks, filters = 50, True, True, {}
+attribute, query, column, row = "age", "SELECT 1 AS one", "movie_id", "user_id"
 SQLFLUFF_JINJA_FILTERS = {"sql": str, "name": str}

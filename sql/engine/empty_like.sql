@@ -3,4 +3,4 @@ CREATE OR REPLACE TABLE {{ table }} AS
 SELECT * FROM (
 {{ query }}
 ) AS nothing
-LIMIT 0
+WHERE FALSE

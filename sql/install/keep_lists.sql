@@ -14,7 +14,7 @@ UPDATE recsys_internal.settings
 SET
     list_depth = {{ depth }},
     lists_key = {{ key }},
-    lists_built_at = now() AT TIME ZONE 'UTC',
+    lists_built_at = make_timestamp(epoch_us(now())),
     lists_checksum = (
 {{ checksum }}
     );

@@ -13,7 +13,11 @@ SELECT
     {% else %}
     round({{ clipped('coalesce(listed.predicted_rating, listed.baseline)') }}, 9) AS predicted_rating,
     {% endif %}
-    CASE listed.tier{% for link in chain %} WHEN {{ loop.index }} THEN {{ link.name }}{% endfor %} END AS source,
+    CASE listed.tier
+        {% for link in chain %}
+        WHEN {{ loop.index }} THEN {{ link.name }}
+        {% endfor %}
+    END AS source,
     CASE
         {% if names_movies %}
         WHEN listed.because_id IS NOT NULL

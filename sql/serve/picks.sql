@@ -3,7 +3,9 @@
 SELECT
     *,
     row_number() OVER (
-        PARTITION BY user_id{% if chain | length > 1 %}, tier{% endif %} ORDER BY score DESC, {% if step('scores').has('tie_rank') %}tie_rank, {% endif %}movie_id
+        PARTITION BY user_id{% if chain | length > 1 %}, tier{% endif %}
+
+        ORDER BY score DESC, {% if step('scores').has('tie_rank') %}tie_rank, {% endif %}movie_id
     ) AS place
 FROM {{ ref('eligible', of=ref('offers')) }}
 QUALIFY place <= {{ pool }}

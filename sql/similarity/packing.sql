@@ -9,7 +9,11 @@ FROM (
         count(*) AS n_levels,
         min(value) AS lowest,
         CASE WHEN bool_and(value % 1 = 0) THEN 1 WHEN bool_and(value % 0.5 = 0) THEN 0.5 END::DOUBLE AS unit
-    FROM (SELECT value FROM {{ mine }} UNION SELECT value FROM {{ theirs }}) AS levels
+    FROM (
+        SELECT value FROM {{ mine }}
+        UNION
+        SELECT value FROM {{ theirs }}
+    ) AS levels
 ) AS steps
 CROSS JOIN (
     SELECT max(greatest(n_ratings, squares)) AS largest

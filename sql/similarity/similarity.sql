@@ -3,13 +3,14 @@
 {% from 'similarity/axis.jinja' import subject, served with context %}
 {% import 'similarity/measures.jinja' as measures %}
 {% set squares = ['mine.squares', 'theirs.squares'] if norms == 'all' else ['sum_xx', 'sum_yy'] %}
+{% set formula = (measures | attr(measure))(squares[0] | sql, squares[1] | sql) %}
 {% set uses_norms = measure in ('cosine', 'tanimoto') and norms == 'all' %}
 {% set uses_counts = measure == 'jaccard' or overlap_power %}
 SELECT * FROM (
     SELECT
         pairs.{{ subject }},
         pairs.neighbour_id,
-        round({{ (measures | attr(measure))(squares[0] | sql, squares[1] | sql) }}{% if shrinkage %} * (overlap - 1) / (overlap - 1 + {{ shrinkage }}){% endif %}, 9) AS similarity,
+        round({{ formula }}{% if shrinkage %} * (overlap - 1) / (overlap - 1 + {{ shrinkage }}){% endif %}, 9) AS similarity,
         {% if uses_counts %}
         {{ measures.jaccard(none, none) }} AS shared_share,
         {% endif %}

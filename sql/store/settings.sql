@@ -10,6 +10,6 @@ SELECT
     lists_built_at IS NOT NULL AS has_lists,
     lists_key,
     file_token,
-    typeof((SELECT user_id FROM ratings LIMIT 0)) AS user_type,
-    typeof((SELECT movie_id FROM ratings LIMIT 0)) AS movie_type
+    typeof((SELECT user_id FROM ratings WHERE FALSE)) AS user_type,
+    typeof((SELECT movie_id FROM ratings WHERE FALSE)) AS movie_type
 FROM recsys_internal.settings

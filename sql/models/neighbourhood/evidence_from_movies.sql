@@ -2,11 +2,11 @@
 {% set on = {'true': 'movie', 'baseline': 'baseline'}.get(centre) %}
 {% set limit = k_per_movie or (k if k_among == 'all' else 0) %}
 {# With k_per_movie a rated movie points to its neighbours; otherwise the target has rated movies as its neighbours. #}
-{% set rated, target = ('movie_id', 'neighbour_id') if k_per_movie else ('neighbour_id', 'movie_id') %}
+{% set rated = 'movie_id' if k_per_movie else 'neighbour_id' %}
 {{ config(cost={'links': limit or (100 if bound('pairs') else 1000000000)}) }}
 SELECT
     mine.user_id,
-    near.{{ target | sql }} AS movie_id,
+    {% if k_per_movie %}near.neighbour_id AS movie_id{% else %}near.movie_id{% endif %},
     mine.movie_id AS via_id,
     near.weight{% if half_life %} * mine.recency{% endif %} AS weight,
     near.closeness{% if half_life %} * mine.recency{% endif %} AS closeness,
