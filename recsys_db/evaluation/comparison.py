@@ -82,7 +82,9 @@ def compare(bench: Bench, models: list[Model], skip: Tell | None) -> Sql:
         if not bench.entrants:
             raise RecsysError("None of the models could run.")
     facts = {name: getattr(bench, name) for name in ("n_ratings", "n_users", "relevant_from")}
-    return bench.session.keep(scratch("run_metrics"), bench.query("summary", description=str(bench.split), **facts))
+    return bench.session.keep(
+        scratch("run_metrics"), bench.query("summary", description=str(bench.split), **facts)
+    )
 
 
 def set_aside(bench: Bench, metrics: Sql, miss_cost: float, folder: Path) -> dict[str, Any]:
