@@ -45,11 +45,15 @@ def provide(
     """Make the views `all_ratings`, `all_movies` and so on, and return a file's settings for them."""
     if options.movies is not None:
         loading.load(session, None, LoadOptions(movies=_movies(engine.spark, options.movies)))
-    settings = _ratings(engine, source, options, session.settings)
+    rows, settings = _ratings(engine, source, options, session.settings)
     files = {name: local / f"{name}.parquet" for name in ("movies", "genres", "movie_genres")}
     session.run("spark/export_movies", files=files, type=Sql(settings.movie_type))
-    for name, file in files.items():
-        engine.view(f"all_{name}", engine.spark.read.parquet(target.upload(file)))
+    tables = {name: engine.spark.read.parquet(target.upload(file)) for name, file in files.items()}
+    unrated = rows.where("rating IS NULL").select("movie_id")
+    if not unrated.isEmpty():  # A movie that was only seen is in the catalogue too.
+        tables["movies"] = tables["movies"].join(unrated.distinct(), "movie_id", "full")
+    for name, frame in {**tables, "ratings": rows}.items():
+        engine.view(f"all_{name}", frame)
     return settings
 
 
@@ -60,7 +64,9 @@ def _movies(spark: SparkSession, source: Any) -> Any:
     return source.toPandas() if hasattr(source, "toPandas") else source
 
 
-def _ratings(engine: Engine, given: DataFrame, options: LoadOptions, so_far: Settings) -> Settings:
+def _ratings(
+    engine: Engine, given: DataFrame, options: LoadOptions, so_far: Settings
+) -> tuple[DataFrame, Settings]:
     """Check the ratings and write a copy, so that every step reads the same rows."""
     roles = _roles(given.columns, options)
     names = [
@@ -84,7 +90,6 @@ def _ratings(engine: Engine, given: DataFrame, options: LoadOptions, so_far: Set
     rows = engine.keep_checked(
         "ratings", engine.run("spark/latest", user_type=user_type, movie_type=movie_type)
     )
-    engine.view("all_ratings", rows)
     engine.view("load_staged", rows)
     for user, movie in rows.where("is_tied").select("user_id", "movie_id").head(1):
         raise RecsysError(
@@ -95,7 +100,7 @@ def _ratings(engine: Engine, given: DataFrame, options: LoadOptions, so_far: Set
         raise RecsysError("Every rating is blank or unrated.")
     implicit = is_count or extremes.lowest == [1]
     low, high = _scale(extremes, options, implicit)
-    return so_far._replace(
+    return rows, so_far._replace(
         scale_low=low, scale_high=high, implicit=implicit, user_type=user_type, movie_type=movie_type
     )
 
