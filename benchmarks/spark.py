@@ -61,7 +61,9 @@ def als(spark: Any, ratings: str, output: str) -> None:
     """Train MLlib's ALS with its defaults, and write 50 movies for each user. Seen movies stay in."""
     from pyspark.ml.recommendation import ALS
 
-    model = ALS(userCol="user_id", itemCol="movie_id", seed=0).fit(spark.read.parquet(ratings))
+    spark.sparkContext.setCheckpointDir(f"{output}-checkpoints")  # A long lineage overflows Java's stack.
+    trainer = ALS(userCol="user_id", itemCol="movie_id", seed=0, checkpointInterval=3)
+    model = trainer.fit(spark.read.parquet(ratings))
     model.recommendForAllUsers(50).write.parquet(output)
 
 
@@ -121,6 +123,7 @@ def main(data: str, master: str) -> None:
                 model: partial(build, spark, ratings, f"{folder}/{model}", model=model) for model in MODELS
             }
             runs = {model: on_spark(spark, model, job) for model, job in jobs.items()}
+            click.echo(f"DuckDB: {duck}\nSpark: {runs}", err=True)
             peer = on_spark(spark, "als", partial(als, spark, ratings, f"{folder}/als"))
     print(
         f"`{data}`: {n_ratings:,} ratings, 50 ranks for every user, on {os.cpu_count()} cores. "

@@ -9,7 +9,7 @@ import socket
 import threading
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -72,7 +72,8 @@ def session(master: str | None) -> Iterator[SparkSession]:
             _wait_for_executor(spark, master)
         yield spark
     finally:
-        spark.stop()
+        with suppress(ConnectionError):  # Java has died, and that is reported already.
+            spark.stop()
 
 
 def tuning(spark: SparkSession, n_ratings: int) -> dict[str, str]:
@@ -111,7 +112,12 @@ def explained(what: str) -> Iterator[None]:
     try:
         yield
     except (Py4JError, PySparkException, ConnectionError) as error:
-        cause = error.java_exception.toString() if isinstance(error, Py4JJavaError) else str(error)
+        cause = "Java has stopped, perhaps for want of memory."
+        if isinstance(error, Py4JJavaError):
+            with suppress(Py4JError, ConnectionError):
+                cause = error.java_exception.toString()
+        elif not isinstance(error, ConnectionError):
+            cause = str(error)
         raise RecsysError(f"{what}: {cause.strip().partition(chr(10))[0][:1000]}") from error
 
 
