@@ -145,12 +145,15 @@ class Questions(Base[Result]):
             raise UsageError("The query is empty.")
         if {statement.type for statement in statements} <= _READING:
             with self._reading() as session:
-                return self._deliver(session, _run(session, statements))
+                return self._answer_with(session, _run(session, statements))
         with self.store.writing() as session:
-            rows = session.con.table(_run(session, statements)).df()
+            rows = _run(session, statements).df()
         with self.store.reading() as session:
-            session.con.register("changed_rows", rows)
-            return self._answer(session, render("engine/rows", table=Sql("changed_rows")))
+            return self._answer_with(session, session.con.from_df(rows))
+
+    def _answer_with(self, session: Session, rows: duckdb.DuckDBPyRelation) -> Result:
+        session.con.register("returned_rows", rows)
+        return self._answer(session, render("engine/rows", table=Sql("returned_rows")))
 
     def _audience(
         self, session: Session, model: ModelName, changes: Changed, user: Any, like: Any, ratings: Any
@@ -174,19 +177,17 @@ def _wide(runner: Runner, rows: Sql, column: str, cell: str) -> Sql:
     ids = session.run("ask/headings", of=table, column=Sql(column), most=MOST_COLUMNS).fetchall()
     if len(ids) > MOST_COLUMNS:
         raise RecsysError(f"A matrix has at most {MOST_COLUMNS:,} columns. Leave out wide, or ask for less.")
-    row = Sql(session.con.table(table).columns[0])
+    row = Sql(session.con.sql(render("engine/rows", table=table)).columns[0])
     return render(
         "serve/wide", of=table, row=row, column=Sql(column), cell=Sql(cell), columns=[id for (id,) in ids]
     )
 
 
-def _run(session: Session, statements: list[duckdb.Statement]) -> Sql:
-    """Run the statements, and keep what the last one returns."""
+def _run(session: Session, statements: list[duckdb.Statement]) -> duckdb.DuckDBPyRelation:
+    """Run the statements, and return the last one's rows."""
     *first, last = statements
     for statement in first:
         session.con.execute(statement)
     if last.type == duckdb.StatementType.SELECT:
-        session.con.sql(last).to_table("memory.main.answer")
-    else:
-        session.con.from_df(session.con.execute(last).df()).to_table("memory.main.answer")
-    return scratch("answer")
+        return session.con.sql(last)
+    return session.con.from_df(session.con.execute(last).df())

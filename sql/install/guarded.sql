@@ -7,7 +7,7 @@ FROM (
 {{ live }}
     ) AS live
 ) AS counted
-WHERE if(n_live > {{ most }}, {{ stop }}, FALSE)
+WHERE CASE WHEN n_live > {{ most }} THEN {{ stop }} END
 UNION ALL
 SELECT * FROM (
 {{ query }}

@@ -25,6 +25,6 @@ FROM (
     WINDOW one_score AS (PARTITION BY user_id, movie_id, tier)
     QUALIFY tier = min(tier) FILTER (kind IS NULL) OVER (PARTITION BY user_id, movie_id)
 ) AS part
-LEFT JOIN {{ source('movies') }} AS cause ON if(part.kind = 'movie', part.via, NULL) = cause.movie_id::VARCHAR
+LEFT JOIN {{ source('movies') }} AS cause ON CASE WHEN part.kind = 'movie' THEN part.via END = cause.movie_id::VARCHAR
 WHERE part.kind IS NOT NULL OR abs(part.contribution) > 1e-9 OR part.n_parts = 1
 ORDER BY part.user_id, part.movie_id, part.kind IS NULL, round(part.contribution, 9) DESC, part.via

@@ -22,7 +22,11 @@ SELECT
         {% if names_movies %}
         WHEN listed.because_id IS NOT NULL
             THEN concat(
-                {% if implicit %}'because of '{% else %}if({{ liking('cause.rating') }} > 0.6, 'because you liked ', 'because you watched '){% endif %},
+                {% if implicit %}
+                'because of ',
+                {% else %}
+                CASE WHEN round({{ liking('cause.rating') }}, 9) > 0.6 THEN 'because you liked ' ELSE 'because you watched ' END,
+                {% endif %}
                 coalesce(cause_movie.title, listed.because_id::VARCHAR)
             )
         {% endif %}
