@@ -24,6 +24,14 @@ def silent(label: str) -> Iterator[Callable[[float], None]]:
     yield lambda share: None
 
 
+class Manner(NamedTuple):
+    """How to show progress, where remarks on what was understood go, and whether to run very long jobs."""
+
+    progress: Progress = silent
+    remark: Callable[[str], None] = lambda message: None
+    patient: bool = False
+
+
 class Settings(NamedTuple):
     """The one row of `sql/store/settings.sql`."""
 
@@ -49,10 +57,9 @@ def scratch(name: str) -> Sql:
 class Session:
     """Unqualified names are the file's. Working tables go to `memory.main`, also when it is read-only."""
 
-    def __init__(self, con: duckdb.DuckDBPyConnection, progress: Progress, patient: bool) -> None:
+    def __init__(self, con: duckdb.DuckDBPyConnection, manner: Manner) -> None:
         self.con = con
-        self.progress = progress
-        self.patient = patient
+        self.progress, self.remark, self.patient = manner
 
     def run(self, template: str, /, **variables: Any) -> duckdb.DuckDBPyConnection:
         """Render `sql/<template>.sql` and run its statements. Fetch from the result for the last one's rows."""

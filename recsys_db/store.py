@@ -15,12 +15,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from recsys_db import __version__
 from recsys_db.errors import RecsysError, UsageError
-from recsys_db.session import Progress, Session, silent
+from recsys_db.session import Manner, Session
 from recsys_db.templates import identifier, names
 
 FORMAT_VERSION = 1
@@ -43,12 +44,10 @@ class Store:
         *,
         memory_limit: str | None = None,
         threads: int | None = None,
-        patient: bool = False,
-        progress: Progress = silent,
+        **manner: Any,
     ) -> None:
         self.path = Path(path or os.environ.get("RECSYS_DB") or "recsys.duckdb").expanduser().absolute()
-        self.patient = patient
-        self.progress = progress
+        self.manner = Manner(**manner)
         self._limits = {"memory_limit": memory_limit, "threads": threads}
         self._one_call = threading.RLock()
 
@@ -135,7 +134,7 @@ class Store:
         self, path: Path, *, read_only: bool, wait: float = SECONDS_TO_WAIT_FOR_FILE
     ) -> Iterator[Session]:
         with self._one_call, self._instance.cursor() as con:
-            session = Session(con, self.progress, self.patient)
+            session = Session(con, self.manner)
             self._attach(session, path, "recsys_file", read_only, wait)
             try:
                 session.run("store/use")
@@ -162,9 +161,10 @@ class Store:
                 time.sleep(0.02)
 
     def _detach(self, session: Session) -> None:
+        session.con.interrupt()  # After Ctrl-C the query's other threads run on, and closing would wait for them.
         session.con.close()
         try:
-            Session(self._instance, silent, patient=False).run("store/detach")
+            Session(self._instance, self.manner).run("store/detach")
         except duckdb.Error:  # A failed checkpoint leaves the instance unusable; the next call starts anew.
             self.close()
 
@@ -227,7 +227,7 @@ class Store:
                 duckdb.connect(path, read_only=True).close()
             except duckdb.Error as error:
                 raise self._busy() from error
-        holder = Session(held.enter_context(self._instance.cursor()), silent, patient=False)
+        holder = Session(held.enter_context(self._instance.cursor()), self.manner)
         self._attach(holder, path, "recsys_held", read_only=True, wait=SECONDS_TO_WAIT_FOR_FILE)
         held.callback(self._let_go, holder)
         # This stays open too: closing any handle on a file drops all of a process's locks on it.

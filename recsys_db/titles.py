@@ -17,7 +17,7 @@ def find_movies(session: Session, names: Iterable[object]) -> list[Any]:
     ]
     if not typed:
         return []
-    found = dict(session.run("titles/by_id", names=typed).fetchall())
+    found = {name: movie for name, *movie in session.run("titles/by_id", names=typed).fetchall()}
     if titles := [name for name in typed if name not in found]:
         session.run("titles/macros")
         matches = render("titles/matches", wanted=render("titles/typed", titles=titles))
@@ -26,14 +26,17 @@ def find_movies(session: Session, names: Iterable[object]) -> list[Any]:
             movies = [movie for matched, *movie in rows if matched == name]
             if len(movies) > 1:
                 raise RecsysError(
-                    f"{name!r} could be several movies. Add the year, or give the id:{_listed(movies)}"
+                    f"{name!r} could be several movies. Add the year in brackets, or give the id:{_listed(movies)}"
                 )
             if not movies:
                 near = session.run("titles/near", name=name[:200]).fetchall()
                 advice = f" Near matches:{_listed(near)}" if near else ""
                 raise RecsysError(f"Unknown movie {name!r}: no id or title matches it.{advice}")
-            found[name] = movies[0][0]
-    return [found[name] for name in typed]
+            found[name] = movies[0]
+    for name, (_, title, _) in found.items():
+        if title and title != name:
+            session.remark(f"Taking {name!r} as {title}.")
+    return [found[name][0] for name in typed]
 
 
 def _listed(movies: Sequence[Sequence[Any]]) -> str:

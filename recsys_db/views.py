@@ -168,10 +168,9 @@ def _guarded(runner: Runner, name: str, step: Step, sql: Sql) -> Sql:
     (size,) = runner.session.row("ask/count", table=runner.table(everyone.plan.ref(f"{folder}/{ids}")))
     work = runner.work(everyone)
     most = int(LONGEST_SCAN_SECONDS * ROWS_PER_SECOND * max(size, 1) / max(work, 1))
-    advice = (
-        f"{name} would compute too many {columns[0].removesuffix('_id')}s live. Filter on {columns[0]} "
-        f"(WHERE {columns[0]} = ...), or run `recsys build` and read the view recommendations."
-    )
+    instead = " and read the view recommendations" if name.endswith("_recommendations") else ""
+    advice = f"{name} would compute too much live. Filter on {columns[0]} (WHERE {columns[0]} = ...)"
+    advice += f", or run `recsys build`{instead}." if "live" in step.config or instead else "; `recsys build` does not store it."
     unmet = unmet_need(runner.session, step.plan.model)
     live = query(step.config.get("live", step).plan.ref(f"{folder}/{ids}"))
     return render(

@@ -146,7 +146,6 @@ def test_a_registered_dataframe_does_not_stand_in_for_the_lists(files):
             con.execute("FROM recommend(42)").fetchall()
 
 
-@pytest.mark.xfail(strict=True, reason="DuckDB resolves a view's names among temporary tables first")
 def test_a_view_does_not_read_a_temporary_table(files, expected):
     with duckdb.connect(files["built"], read_only=True) as con:
         con.execute("CREATE TEMP TABLE ratings AS FROM ratings LIMIT 5")

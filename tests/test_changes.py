@@ -91,3 +91,18 @@ def test_what_users_added_survives_every_command(ratings, tmp_path):
     assert db.sql("FROM duckdb_tables() WHERE table_name = 'notes'").comment[0] == "mine"
     assert db.sql("FROM firsts").source.tolist() == ["mine"] * 120
     assert db.sql("FROM evaluations").model.tolist() == ["popular"]
+
+
+def test_forget_reaches_a_user_who_is_only_in_an_evaluation(ratings, tmp_path):
+    db = fresh(tmp_path / "recsys.duckdb", ratings)
+    db.evaluate(model="popular")
+    db.load(ratings[ratings.user_id != 9], replace=True)
+    assert len(db.sql("FROM evaluation_lists WHERE user_id = 9"))
+    db.forget(9)
+    assert db.sql("FROM evaluation_lists WHERE user_id = 9").empty
+
+
+def test_appending_on_another_scale_is_refused(demo, copy_of):
+    more = pd.DataFrame({"user_id": 900, "movie_id": [1, 2], "rating": [10, 8]})
+    with pytest.raises(RecsysError, match="--scale"):
+        copy_of(demo).load(more, append=True)

@@ -115,3 +115,12 @@ def test_the_quickest_command_imports_nothing_heavy(demo):
     }
     assert "duckdb" in imported
     assert not {"pandas", "numpy", "jinja2"} & imported
+
+
+def test_a_title_is_answered_with_the_movie_taken(demo, cli):
+    assert "Taking '5' as Alien (1979)." in cli(demo, "similar", 5).stderr
+
+
+def test_an_ignored_summary_row_is_no_movie(cli, tmp_path):
+    (tmp_path / "sheet.csv").write_text("Name,Film,Score\nAnn,Up,4\nAnn,Heat,3\nBob,Up,5\nAverage,,4\n")
+    assert "2 movies" in cli(tmp_path / "new.duckdb", "load", tmp_path / "sheet.csv", "--ignore", "Average").stderr

@@ -89,7 +89,7 @@ def test_mistakes_get_messages_that_list_the_choices(demo, copy_of, tmp_path):
             db.recommend(3, model=model, set=changes)
     with pytest.raises(RecsysError, match="taste, age"):
         db.recommend(3, model="group_mean")
-    (tmp_path / "bad.sql").write_text("SELECT nonsense FROM profiles")
+    (tmp_path / "bad.sql").write_text("SELECT user_id, movie_id, rating AS scor FROM profiles")
     db.sql("CREATE VIEW mine_rmse AS SELECT 1 AS one")
     before = db.store.path.read_bytes()
     for name, base in [

@@ -1,7 +1,6 @@
 """Opening and writing the file safely."""
 
 import contextlib
-import os
 import subprocess
 import sys
 
@@ -111,7 +110,7 @@ def test_permissions_and_symlinks_are_kept(demo, copy_of, tmp_path):
     link.symlink_to(real)
     recsys_db.connect(link).forget(1)
     assert link.is_symlink()
-    assert os.stat(real).st_mode & 0o777 == 0o640
+    assert real.stat().st_mode & 0o777 == 0o640
     assert count(recsys_db.connect(real)) < count(demo)
 
 

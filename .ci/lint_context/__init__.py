@@ -47,4 +47,5 @@ installed = [model]
 scale, implicit, user_type, movie_type = Scale(1, 5), False, "BIGINT", "BIGINT"
 depth, has_lists, fallbacks, filters = 50, True, True, {}
 attribute, query, column, row = "age", "SELECT 1 AS one", "movie_id", "user_id"
+required, optional = ["for_user"], {"n": 10}
 SQLFLUFF_JINJA_FILTERS = {"sql": str, "name": str}

@@ -44,7 +44,8 @@ def find_user(session: Session, value: Any) -> Id:
     """Return the id of a user whom the file knows."""
     user = as_id(value, session.settings.user_type)
     if user is None or session.row("ask/is_user", user=user) == (False,):
-        raise RecsysError(f"There is no user {str(value)!r}.")
+        advice = " For several users, repeat the option." if "," in str(value) else ""
+        raise RecsysError(f"There is no user {str(value)!r}.{advice}")
     return user
 
 

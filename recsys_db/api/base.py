@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
 from recsys_db import __version__
-from recsys_db.errors import RecsysError
+from recsys_db.errors import RecsysError, UsageError
 from recsys_db.session import Session, scratch
 from recsys_db.store import Store
 from recsys_db.templates import Sql, render
@@ -83,6 +83,8 @@ class Base(Generic[Result]):
         """Return the named model, or else `default` or the file's, with `changes`. It must be able to run."""
         from recsys_db.lists import unmet_need
 
+        if changes and not isinstance(changes, Mapping):
+            raise UsageError("set must be a dict of parameters, such as {'k': 50}.")
         model = session.catalogue.find(name) if name else default or session.default_model
         model = model.using(**(changes or {}))
         if unmet := unmet_need(session, model):

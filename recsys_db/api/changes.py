@@ -6,7 +6,7 @@ import datetime
 import math
 from typing import TYPE_CHECKING, Any
 
-from recsys_db.api.audience import as_id, find_user
+from recsys_db.api.audience import as_id
 from recsys_db.api.base import Base, Result
 from recsys_db.errors import RecsysError, UsageError
 
@@ -51,6 +51,8 @@ class Changes(Base[Result]):
             if not str(user).strip():
                 raise UsageError("The user's id is empty.")
             if (user_id := as_id(user, settings.user_type)) is not None:
+                if session.row("ask/is_user", user=user_id) == (False,):
+                    session.remark(f"{user_id!r} is a new user.")
                 session.run("change/rate", user=user_id, movie=movie_id, rating=value, now=now)
                 return
         import pandas as pd
@@ -64,11 +66,12 @@ class Changes(Base[Result]):
         from recsys_db import trained
 
         with self._writing(scrub=True) as session:
-            user_id = find_user(session, user)
+            user_id = str(as_id(user, "VARCHAR"))
             trained.drop(session, lambda *_: True)
-            session.run(
-                "change/forget", user=user_id, tables=session.run("change/tables_with_users").fetchall()
-            )
+            tables = session.run("change/tables_with_users").fetchall()
+            if session.row("change/is_named", user=user_id, tables=tables) == (False,):
+                raise RecsysError(f"There is no user {user_id!r}.")
+            session.run("change/forget", user=user_id, tables=tables)
 
 
 def _on_scale(rating: Any, low: float, high: float, implicit: bool) -> float | None:

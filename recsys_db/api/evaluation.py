@@ -10,7 +10,7 @@ from typing import Any
 
 from recsys_db.api.audience import several
 from recsys_db.api.base import Base, Changed, Result
-from recsys_db.api.models import Models
+from recsys_db.api.models import Models, model_name
 from recsys_db.errors import RecsysError, UsageError
 from recsys_db.evaluation import options
 from recsys_db.templates import render
@@ -154,6 +154,7 @@ class Evaluation(Base[Result]):
         asked = split_options(split, test=test, test_size=test_size, date=date, sample=sample, seed=seed)
         if asked["method"] == "kfold":
             raise UsageError("tune takes a random, latest or date split.")
+        name = name and model_name(name)
         own = {key: several(values) for key, values in (grid or {}).items()}
         with self._reading() as session:
             if metric == "rmse" and session.settings.implicit:

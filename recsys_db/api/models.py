@@ -11,6 +11,13 @@ from recsys_db.session import Session
 from recsys_db.templates import render
 
 
+def model_name(text: str) -> str:
+    """Check the name for a model that is to be installed. It starts the names of views."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", name := text.strip().lower()):
+        raise UsageError(f"A model's name has up to 50 letters, digits and _, and starts with a letter: {text!r}.")
+    return name
+
+
 class Models(Base[Result]):
     """The commands that list, install and show models."""
 
@@ -103,11 +110,7 @@ class Models(Base[Result]):
     def _add(self, session: Session, name: str, base: ModelName, changes: Changed) -> str:
         from recsys_db.catalogue import definitions
 
-        name = name.strip().lower()
-        if not re.fullmatch(r"[a-z][a-z0-9_]{0,49}", name):
-            raise UsageError(
-                f"A model's name has up to 50 letters, digits and _, and starts with a letter: {name!r}."
-            )
+        name = model_name(name)
         model = self._model(session, base or name, changes)
         root, earlier, _ = session.catalogue.recipes.get(model.name, (model.name, {}, None))
         if name in definitions()["models"] and (name != root or model.template):

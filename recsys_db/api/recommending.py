@@ -47,12 +47,8 @@ class Recommending(Base[Result]):
         n, users = list_length(n), several(user)
         if together and not users:
             raise UsageError("together needs the users who watch together.")
-        changes = {
-            name: value
-            for name, value in (("diversity", diversity), ("novelty", novelty))
-            if value is not None
-        }
-        changes = {**(set or {}), **changes}
+        shaping = {"diversity": diversity, "novelty": novelty}
+        shaping = {name: value for name, value in shaping.items() if value is not None}
         with self._reading() as session:
             filters = movie_filters(session, genre, min_year, max_year, exclude, where)
             is_default = model in (None, session.settings.default_model) and not (
@@ -68,8 +64,8 @@ class Recommending(Base[Result]):
             from recsys_db.runner import Runner
             from recsys_db.views import visitor_model
 
-            chosen = self._model(session, model, changes, None if all or users else visitor_model(session))
-            runner, only = Runner(session), None
+            chosen = self._model(session, model, set, None if all or users else visitor_model(session))
+            chosen, runner, only = chosen.using(**shaping), Runner(session), None
             if all:
                 plan = Plan(session.settings, chosen)
             else:
@@ -81,7 +77,11 @@ class Recommending(Base[Result]):
                 lists = all_lists(runner, plan)
             else:
                 lists = plan.ref("serve/lists")
-            return self._answer(session, runner.query(plan.ref("serve/titled", of=lists), only))
+            table = session.keep(scratch("answer"), runner.query(plan.ref("serve/titled", of=lists), only))
+            if session.row("ask/count", table=table) == (0,):
+                stored = chosen.parameters["where"]
+                session.remark("No unseen movie passes the filters" + (f" and {stored}." if stored else "."))
+            return self._deliver(session, table)
 
     def similar(
         self,

@@ -18,7 +18,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 def database(format: str | None = None, output: Path | None = None) -> Database[None]:
     """Return the database that `--db` names. Its methods print their results."""
-    store = Store(**click.get_current_context().obj, progress=progress)
+    store = Store(**click.get_current_context().obj, progress=progress, remark=tell)
     if output and output.exists() and store.path.exists() and output.samefile(store.path):
         raise click.UsageError("--output names the database itself.")
     return Database(store, partial(show, format=format, output=output), tell)

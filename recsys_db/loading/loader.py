@@ -14,12 +14,14 @@ from recsys_db.loading.tables import parsing
 from recsys_db.session import Session, scratch
 from recsys_db.templates import Sql, render
 
+_SETTLED = 100  # With so many ratings, the inferred top of the scale is the real one.
+
 
 def load(session: Session, source: Source | None, options: LoadOptions) -> LoadReport:
     """Fill the tables of a writable session. After an error, the caller must discard the database."""
     data = _find_files(source, options)
     before = session.settings
-    n_rated, n_unrated, *_, was_stated = session.row("load/counts")
+    n_rated, n_unrated, _, n_movies, n_untitled, _, was_stated = session.row("load/counts")
     if data.ratings and n_rated + n_unrated and not (options.append or options.replace):
         raise RecsysError(
             f"The database already holds {n_rated + n_unrated:,} ratings. "
@@ -52,6 +54,8 @@ def load(session: Session, source: Source | None, options: LoadOptions) -> LoadR
             found = Extremes(*session.row("load/extremes"))
             is_implicit = _is_implicit(kinds, found, before.implicit if keep_ratings else None, options)
             low, high = _scale(found, stated, is_implicit, staging)
+            if keep_ratings and n_rated >= _SETTLED and not (stated or is_implicit or before.implicit):
+                _refuse_another_scale(found, before.scale_high, staging)
             feedback = "implicit" if is_implicit else "explicit"
             session.run("load/write_settings", low=low, high=high, stated=bool(stated), feedback=feedback)
         advance(0.15)
@@ -70,7 +74,7 @@ def load(session: Session, source: Source | None, options: LoadOptions) -> LoadR
         feedback="implicit" if after.implicit else "explicit",
         repeated_pairs=repeated,
         files={part: [file.name for file in some] for part, some in files.items() if some},
-        notes=reader.notes,
+        notes=reader.notes + _catalogue_notes(data, options, had_titles=n_movies > n_untitled),
     )
 
 
@@ -123,6 +127,14 @@ def _keep_descriptions(described: Descriptions, data: DataSet, options: LoadOpti
         described.keep("users")
 
 
+def _catalogue_notes(data: DataSet, options: LoadOptions, had_titles: bool) -> list[str]:
+    if had_titles and "movies" in data.parts and not (options.append or options.replace):
+        return ["The earlier titles and genres are replaced. --append adds to them instead"]
+    if had_titles and "movies" not in data.parts and options.replace:
+        return ["The earlier titles and genres are kept. If these ids mean other movies, pass --movies FILE"]
+    return []
+
+
 def _is_implicit(
     kinds: dict[str, str], found: Extremes, was_implicit: bool | None, options: LoadOptions
 ) -> bool:
@@ -145,6 +157,15 @@ def _is_implicit(
             "to add them as counts, or --scale to treat all rows as ratings."
         )
     return are_ones or bool(unrated_file) or bool(was_implicit and not kinds)
+
+
+def _refuse_another_scale(found: Extremes, top: float, staging: Staging) -> None:
+    """Appended ratings out of 10 would otherwise turn the earlier ones, out of 5, into low ones."""
+    if found.highest[0] > top >= 5:
+        raise RecsysError(
+            f"{staging.locate(found.highest[0])} is above the database's scale, which ends at {top:g}. "
+            "Convert the new ratings; or, if all are on one wider scale, state it with --scale."
+        )
 
 
 def _scale(found: Extremes, stated: Scale | None, is_implicit: bool, staging: Staging) -> Scale:

@@ -20,4 +20,4 @@ latest AS (
 
 SELECT load_key::{{ type | sql }} AS {{ id | name }}, * EXCLUDE (load_key, load_listed, load_rank)
 FROM latest
-WHERE load_listed
+WHERE load_listed AND load_key <> ''

@@ -14,7 +14,7 @@ FROM (
         round(exp(-(sum(ln(listed.rank)) + (party.size - count(*)) * ln({{ long_list }} + 1)) / party.size), 9) AS score,
         round(avg(listed.predicted_rating), 9) AS predicted_rating,
         arg_min(listed.source, (listed.rank, listed.user_id)) AS source,
-        'ranked ' || string_agg(listed.rank || ' for ' || listed.user_id, ', ' ORDER BY listed.user_id) AS reason
+        'ranked ' || string_agg(listed.rank || ' for user ' || listed.user_id, ', ' ORDER BY listed.user_id) AS reason
     FROM {{ ref('lists', plan=unseen) }} AS listed
     CROSS JOIN (SELECT count(*) AS size FROM {{ ref('people') }}) AS party
     GROUP BY listed.movie_id, party.size

@@ -1,6 +1,6 @@
 -- The most rated movies, as far down as a user's list can reach. One row per (user_id, movie_id).
 {% from 'serve/pool.jinja' import pool with context %}
-{{ config(has=['support'], reason='popular: {} ratings', rest='its number of ratings') }}
+{{ config(has=['support'], reason='popular: rated by {}', rest='its number of ratings') }}
 SELECT reach.user_id, chart.movie_id, chart.n_ratings::DOUBLE AS score, chart.n_ratings AS support
 FROM (
     SELECT everyone.user_id, count(history.movie_id) + {{ pool }} AS last_place
