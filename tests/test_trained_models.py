@@ -133,3 +133,13 @@ def test_constant_ratings_and_text_ids(tmp_path):
     db = database(tmp_path, few)
     assert db.recommend("b", model="ease")[["movie_id", "source"]].to_numpy().tolist() == [["y", "ease"]]
     assert db.recommend("b", model="blend", set=SMALL).score.tolist() == pytest.approx([3], abs=1e-5)
+
+
+def test_the_defaults_beat_the_peers_on_ml_100k(loaded, real_data):
+    """Tuned implicit ALS reaches an nDCG@10 of 0.472 on this split, and Surprise's SVD++ an RMSE of 0.933."""
+    results = loaded("ml-100k").evaluate(
+        ["ease", "blend"], test=real_data / "ml-100k" / "u1.test", store=False
+    )
+    results = results.set_index("model")
+    assert results.ndcg["ease"] >= 0.473
+    assert results.rmse["blend"] <= 0.915

@@ -8,7 +8,7 @@ SELECT
     part.rating,
     part.contribution + coalesce(near.correction, 0) + coalesce(mine.mood, 0) AS contribution
 FROM {{ ref('factors/contributions') }} AS part
-LEFT JOIN {{ ref('residuals') }} AS mine ON part.user_id = mine.user_id AND part.via = mine.movie_id::VARCHAR
+LEFT JOIN {{ ref('moods') }} AS mine ON part.user_id = mine.user_id AND part.via = mine.movie_id::VARCHAR
 LEFT JOIN (
     SELECT
         user_id,

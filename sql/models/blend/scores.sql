@@ -11,7 +11,7 @@ FROM (
         guess.support,
         near.because_id
     FROM {{ ref('factors/estimates', of=ref('targets')) }} AS guess
-    INNER JOIN (SELECT user_id, sum(mood) AS mood FROM {{ ref('residuals') }} GROUP BY user_id) AS lately
+    INNER JOIN (SELECT user_id, sum(mood) AS mood FROM {{ ref('moods') }} GROUP BY user_id) AS lately
         ON guess.user_id = lately.user_id
     LEFT JOIN {{ ref('corrections') }} AS near ON guess.user_id = near.user_id AND guess.movie_id = near.movie_id
 ) AS blended

@@ -9,5 +9,5 @@ LEFT JOIN (
     INNER JOIN {{ ref('factors/train') }} AS learnt ON genre.node = learnt.node
     GROUP BY tags.movie_id
 ) AS lean USING (movie_id)
-CROSS JOIN {{ ref('factors/train') }} AS prior
-WHERE n_ratings = 0 AND prior.side = 'movie' AND prior.role = 'prior'
+CROSS JOIN {{ ref('factors/train') }} AS usual
+WHERE n_ratings = 0 AND usual.side = 'movie' AND usual.role = 'prior'

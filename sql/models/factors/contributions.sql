@@ -6,9 +6,9 @@ SELECT
     part.kind,
     part.via,
     part.rating,
-    prior.spread * list_dot_product(movie.features, part.influence)
-    + if(part.via IS NULL, prior.mean + prior.spread * movie.bias, 0) AS contribution
+    usual.spread * list_dot_product(movie.features, part.influence)
+    + if(part.via IS NULL, usual.mean + usual.spread * movie.bias, 0) AS contribution
 FROM {{ ref('targets') }} AS wanted
 INNER JOIN {{ ref('movie_factors') }} AS movie ON wanted.movie_id = movie.movie_id
 INNER JOIN {{ ref('influences') }} AS part ON wanted.user_id = part.user_id
-CROSS JOIN {{ ref('user_prior') }} AS prior
+CROSS JOIN {{ ref('user_prior') }} AS usual

@@ -7,16 +7,16 @@ SELECT
     rating,
     features,
     doubts,
-    list_transform(features, lambda feature, k: feature * surprise + ridge[k] * choice[k] * share) AS pull
+    list_transform(features, lambda feature, k: feature * surprise + ridge[k] * choice[k] * share) AS pull -- noqa: PRS
 FROM (
     SELECT
         mine.user_id,
         mine.rating,
         movie.*,
-        prior.ridge,
-        ({{ modelled('mine.rating') }} - prior.mean) / prior.spread - movie.bias AS surprise,
+        usual.ridge,
+        ({{ modelled('mine.rating') }} - usual.mean) / usual.spread - movie.bias AS surprise,
         1 / sqrt(count(*) OVER (PARTITION BY mine.user_id)) AS share
     FROM {{ ref('profiles') }} AS mine
     INNER JOIN {{ ref('movie_factors') }} AS movie ON mine.movie_id = movie.movie_id
-    CROSS JOIN {{ ref('user_prior') }} AS prior
+    CROSS JOIN {{ ref('user_prior') }} AS usual
 ) AS known

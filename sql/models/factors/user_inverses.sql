@@ -4,14 +4,14 @@ SELECT
     user_id,
     pull,
     prior_pull,
-    list_reduce(
+    list_reduce( -- noqa: PRS
         list_transform(range(1, {{ factors + 2 }}), lambda k: [[k::DOUBLE]]),
         lambda m, pivot_at: list_transform(
             [pivot_at[1][1]::BIGINT],
             lambda k: list_transform(
                 [list_transform(m[k], lambda x, j: if(j = k, 1, x) / m[k][k])],
                 lambda scaled: list_transform(
-                    m, lambda line, i: if(i = k, scaled, list_transform(line, lambda x, j: if(j = k, 0, x) - line[k] * scaled[j]))
+                    m, lambda matrix_row, i: if(i = k, scaled, list_transform(matrix_row, lambda x, j: if(j = k, 0, x) - matrix_row[k] * scaled[j]))
                 )
             )[1]
         )[1],

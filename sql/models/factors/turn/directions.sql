@@ -9,4 +9,4 @@ CROSS JOIN (
     FROM state
     CROSS JOIN noise
     WHERE side = mover AND role = 'prior'
-) AS prior
+) AS usual
