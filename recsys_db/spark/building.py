@@ -129,7 +129,5 @@ def genres_fingerprint(session: Session, plan: Plan) -> str | None:
         return None
     (fingerprint,) = session.row("spark/genres_fingerprint")
     if fingerprint is None and (plan.model.needs_genres or plan.model.parameters["diversity"]):
-        raise RecsysError(
-            f"{plan.model.name} needs genres, and the movies have none. Add them with --movies FILE."
-        )
+        raise RecsysError(f"{plan.model.name} needs genres, and the movies have none. Add them with --movies FILE.")
     return str(fingerprint)

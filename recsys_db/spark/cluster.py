@@ -44,6 +44,7 @@ def session(master: str | None) -> Iterator[SparkSession]:
         _check_master(master)
     elif not re.fullmatch(r"local(\[.+\])?|local-cluster\[.+\]|yarn|k8s://.+", master):
         raise UsageError(f"--master is local[*], spark://HOST:PORT, yarn or k8s://URL, not {master!r}.")
+    from pyspark.logger import PySparkLogger
     from pyspark.sql import SparkSession
 
     if SparkSession.getActiveSession():
@@ -60,18 +61,19 @@ def session(master: str | None) -> Iterator[SparkSession]:
     try:
         with explained(f"Cannot start Spark on {master}"), warnings.catch_warnings():
             warnings.simplefilter("ignore", FutureWarning)  # About pandas, which the ratings never reach.
-            spark = (
-                SparkSession.builder.master(master).appName("recsys").config(map=dict(settings)).getOrCreate()
-            )
+            spark = SparkSession.builder.master(master).appName("recsys").config(map=dict(settings)).getOrCreate()
     finally:
         for name in set(os.environ) - set(before):
             del os.environ[name]
         os.environ.update(before)
+    log = PySparkLogger.getLogger("SQLQueryContextLogger")  # It would print a failure's whole stack trace.
+    was_disabled, log.disabled = log.disabled, True
     try:
         if master.startswith(("spark://", "local-cluster")):
             _wait_for_executor(spark, master)
         yield spark
     finally:
+        log.disabled = was_disabled
         with suppress(ConnectionError):  # Java has died, and that is reported already.
             spark.stop()
 
@@ -130,9 +132,7 @@ def _check_java() -> None:
 
 def _check_master(master: str) -> None:
     """Spark itself would retry for a minute. A URL may name standby masters too."""
-    places = [
-        re.fullmatch(r"\[?(.+?)\]?:(\d{1,5})/?", at) for at in master.removeprefix("spark://").split(",")
-    ]
+    places = [re.fullmatch(r"\[?(.+?)\]?:(\d{1,5})/?", at) for at in master.removeprefix("spark://").split(",")]
     cause: OSError | None = None
     for place in places:
         if not place or int(place[2]) > 65535:
@@ -150,9 +150,7 @@ def _wait_for_executor(spark: SparkSession, master: str) -> None:
     timer = threading.Timer(SECONDS_TO_GET_EXECUTOR, spark.sparkContext.cancelAllJobs)
     timer.start()
     try:
-        with explained(
-            f"{master} ran no task in {SECONDS_TO_GET_EXECUTOR} s. Has it a worker to spare? Spark said"
-        ):
+        with explained(f"{master} ran no task in {SECONDS_TO_GET_EXECUTOR} s. Has it a worker to spare? Spark said"):
             spark.range(1).collect()
     finally:
         timer.cancel()

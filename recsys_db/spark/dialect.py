@@ -73,13 +73,9 @@ def _rewrite(node: exp.Expr) -> exp.Expr | None:
             return exp.Anonymous(this="log10", expressions=[x])
         case exp.Min() | exp.Max() if node.args.get("count"):
             ascending = exp.Boolean(this=isinstance(node, exp.Min))
-            return _form(
-                "slice(sort_array(collect_list(:x), :up), 1, :n)", x=x, up=ascending, n=node.args["count"]
-            )
+            return _form("slice(sort_array(collect_list(:x), :up), 1, :n)", x=x, up=ascending, n=node.args["count"])
         case exp.ArgMax() | exp.ArgMin() if not node.args.get("count"):  # DuckDB skips NULL values.
-            return type(node)(
-                this=x.copy(), expression=_form("if(:x IS NULL, NULL, :y)", x=x, y=node.expression)
-            )
+            return type(node)(this=x.copy(), expression=_form("if(:x IS NULL, NULL, :y)", x=x, y=node.expression))
         case exp.ArgMax() | exp.ArgMin():
             raise UnsupportedError(f"{node.sql('duckdb')} has no equivalent")
         case exp.Group() if node.args.get("all") and node.parent:
@@ -96,9 +92,7 @@ def _rounded(value: exp.Expr, decimals: int) -> exp.Expr:
     """Round as DuckDB does, in binary with halves away from zero. Spark's round() works in decimal."""
     unit = exp.cast(exp.Literal.number(10**decimals), "DOUBLE")
     scaled = _form(":x * :unit", x=value, unit=unit)
-    return _form(
-        "(if(abs(:y - rint(:y)) * 2 = 1, :y + signum(:y) / 2, rint(:y)) / :unit)", y=scaled, unit=unit
-    )
+    return _form("(if(abs(:y - rint(:y)) * 2 = 1, :y + signum(:y) / 2, rint(:y)) / :unit)", y=scaled, unit=unit)
 
 
 def _is_group_key(item: exp.Expr) -> bool:

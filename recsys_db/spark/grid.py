@@ -35,9 +35,7 @@ def sides(tree: exp.Query) -> tuple[Side, Side]:
     tables = {table.alias_or_name: table for table in tree.find_all(exp.Table)}
     ids = {key.table: key.name for key in group.find_all(exp.Column)} if group else {}
     if not isinstance(on, exp.EQ) or len(tables) != 2 or set(ids) != set(tables):
-        raise RecsysError(
-            f"For Spark, {TEMPLATE} must join two tables on one column and group by an id of each."
-        )
+        raise RecsysError(f"For Spark, {TEMPLATE} must join two tables on one column and group by an id of each.")
     x, y = (Side(tables[key.table], ids[key.table], key.name) for key in on.find_all(exp.Column))
     return x, y
 

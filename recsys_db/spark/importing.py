@@ -40,9 +40,7 @@ def bring_in(session: Session, folder: Path, *, make_default: bool) -> str:
         return render("load/parquet", path=f"{glob.escape(str(folder / name))}/*.parquet")
 
     ours = render("spark/fingerprints", **fingerprinted(model, "main.ratings"))
-    compared = session.keep(
-        scratch("compared"), render("spark/compared", ours=ours, theirs=part("fingerprints"))
-    )
+    compared = session.keep(scratch("compared"), render("spark/compared", ours=ours, theirs=part("fingerprints")))
     same, changed, absent = session.row("spark/agreement", compared=compared)
     if not same:
         raise RecsysError(
@@ -70,18 +68,14 @@ def bring_in(session: Session, folder: Path, *, make_default: bool) -> str:
         runner.tables[neighbours.key] = session.keep(scratch("neighbours"), part("neighbours"))
     views.install(session, runner=runner)
     notes = [f"Stored the lists of {same:,} users."]
-    notes += [f"Served live, as Spark did not see their ratings as they are now: {changed:,}."] * bool(
-        changed
-    )
+    notes += [f"Served live, as Spark did not see their ratings as they are now: {changed:,}."] * bool(changed)
     notes += [f"Left out, as they have no ratings in this file: {absent:,}."] * bool(absent)
     return " ".join(notes)
 
 
 def _check_data(session: Session, manifest: Manifest) -> None:
     if manifest.release != __version__:
-        raise RecsysError(
-            f"That was built by recsys-db {manifest.release}, and this is {__version__}. Build it again."
-        )
+        raise RecsysError(f"That was built by recsys-db {manifest.release}, and this is {__version__}. Build it again.")
 
     def described(of: object) -> str:
         low, high, implicit, user_type, movie_type = (getattr(of, name) for name in SETTINGS)
@@ -97,9 +91,7 @@ def _check_data(session: Session, manifest: Manifest) -> None:
 
 def _check_model(built: Model, served: Model) -> None:
     if (built.family, built.parameters) != (served.family, served.parameters):
-        differing = [
-            f"{key}={value}" for key, value in built.parameters.items() if served.parameters.get(key) != value
-        ]
+        differing = [f"{key}={value}" for key, value in built.parameters.items() if served.parameters.get(key) != value]
         detail = f" with {', '.join(differing)}" if built.name == served.name else ""
         other = "it with other parameters" if detail else served.name
         raise RecsysError(

@@ -64,22 +64,16 @@ def _movies(spark: SparkSession, source: Any) -> Any:
     return source.toPandas() if hasattr(source, "toPandas") else source
 
 
-def _ratings(
-    engine: Engine, given: DataFrame, options: LoadOptions, so_far: Settings
-) -> tuple[DataFrame, Settings]:
+def _ratings(engine: Engine, given: DataFrame, options: LoadOptions, so_far: Settings) -> tuple[DataFrame, Settings]:
     """Check the ratings and write a copy, so that every step reads the same rows."""
     roles = _roles(given.columns, options)
-    names = [
-        next((role for role in roles if roles[role] == at), f"other_{at}") for at in range(len(given.columns))
-    ]
+    names = [next((role for role in roles if roles[role] == at), f"other_{at}") for at in range(len(given.columns))]
     given = given.toDF(*names)
     types = dict(given.dtypes)
     value = next((role for role in ("rating", "count") if role in roles), None)
     engine.view("source_rows", given)
     is_count, unrated = options.implicit or value != "rating", texts(options.unrated)
-    engine.view(
-        "cells", engine.run("spark/cells", types=types, value=value, is_count=is_count, unrated=unrated)
-    )
+    engine.view("cells", engine.run("spark/cells", types=types, value=value, is_count=is_count, unrated=unrated))
     (found,) = engine.run("spark/survey").collect()
     if not found.n_rows:
         raise RecsysError("The source holds no ratings.")
@@ -87,14 +81,10 @@ def _ratings(
         raise RecsysError(f"Cannot use the ratings: {found.problem}")
     user_type = "VARCHAR" if found.has_text_users else "BIGINT"
     movie_type = "VARCHAR" if found.has_text_movies else so_far.movie_type
-    rows = engine.keep_checked(
-        "ratings", engine.run("spark/latest", user_type=user_type, movie_type=movie_type)
-    )
+    rows = engine.keep_checked("ratings", engine.run("spark/latest", user_type=user_type, movie_type=movie_type))
     engine.view("load_staged", rows)
     for user, movie in rows.where("is_tied").select("user_id", "movie_id").head(1):
-        raise RecsysError(
-            f"User {user} has several ratings of movie {movie}, and no time says which is the latest."
-        )
+        raise RecsysError(f"User {user} has several ratings of movie {movie}, and no time says which is the latest.")
     extremes = Extremes(*engine.run("load/extremes").collect()[0])
     if not extremes.n_rated:
         raise RecsysError("Every rating is blank or unrated.")
@@ -118,8 +108,7 @@ def _roles(header: list[str], options: LoadOptions) -> dict[str, int]:
         if role not in roles:
             hint = ", or pass --implicit if the rows are a log" if role == "rating" else ""
             raise RecsysError(
-                f"The source has no {role} column. {columns.listing(header)} "
-                f"Name one with --{role}-column{hint}."
+                f"The source has no {role} column. {columns.listing(header)} Name one with --{role}-column{hint}."
             )
     return roles
 
@@ -127,9 +116,7 @@ def _roles(header: list[str], options: LoadOptions) -> dict[str, int]:
 def _scale(found: Extremes, options: LoadOptions, implicit: bool) -> Scale:
     low, high, stated = found.lowest[0], found.highest[0], parse_scale(options.scale)
     if stated and not stated[0] <= low <= high <= stated[1]:
-        raise RecsysError(
-            f"The ratings run from {low:g} to {high:g}, past the scale {stated[0]:g}..{stated[1]:g}."
-        )
+        raise RecsysError(f"The ratings run from {low:g} to {high:g}, past the scale {stated[0]:g}..{stated[1]:g}.")
     if implicit:
         return stated or (min(low, 0.0), max(high, 1.0))
     return stated or infer_scale(found, "The rating {:g}".format)
