@@ -87,7 +87,7 @@ def build(
     return manifest
 
 
-def _write_parts(engine: Engine, plan: Plan) -> dict[str, int]:
+def _write_parts(engine: Engine, plan: Plan) -> dict[str, Any]:
     """Write the fingerprints, neighbours and lists, and return the manifest's counts."""
     fingerprints = engine.run("spark/fingerprints", **fingerprinted(plan.model, "all_ratings"))
     users = engine.keep("fingerprints", fingerprints)
