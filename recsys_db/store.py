@@ -50,6 +50,7 @@ class Store:
         self.manner = Manner(**manner)
         self._limits = {"memory_limit": memory_limit, "threads": threads}
         self._one_call = threading.RLock()
+        self._latest: duckdb.DuckDBPyConnection | None = None
 
     @cached_property
     def _instance(self) -> duckdb.DuckDBPyConnection:
@@ -98,6 +99,12 @@ class Store:
         with self._one_call:
             return self._instance.extract_statements(sql)
 
+    def interrupt(self) -> None:
+        """Stop the running query, if there is one. For use from another thread."""
+        with suppress(duckdb.Error):
+            if self._latest:
+                self._latest.interrupt()
+
     def close(self) -> None:
         """Free DuckDB's memory. A later call starts it again."""
         with self._one_call:
@@ -134,7 +141,7 @@ class Store:
         self, path: Path, *, read_only: bool, wait: float = SECONDS_TO_WAIT_FOR_FILE
     ) -> Iterator[Session]:
         with self._one_call, self._instance.cursor() as con:
-            session = Session(con, self.manner)
+            session, self._latest = Session(con, self.manner), con
             self._attach(session, path, "recsys_file", read_only, wait)
             try:
                 session.run("store/use")
@@ -161,7 +168,7 @@ class Store:
                 time.sleep(0.02)
 
     def _detach(self, session: Session) -> None:
-        session.con.interrupt()  # After Ctrl-C the query's other threads run on, and closing would wait for them.
+        self.interrupt()  # After Ctrl-C the query's other threads run on, and closing would wait for them.
         session.con.close()
         try:
             Session(self._instance, self.manner).run("store/detach")

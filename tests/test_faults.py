@@ -64,7 +64,8 @@ def test_kills_at_random_moments(demo, copy_of, tmp_path):
 def test_ctrl_c_during_a_write(demo, copy_of):
     db = copy_of(demo)
     before, folder = db.store.path.read_bytes(), db.store.path.with_name("copy.duckdb.writing")
-    endless = "DELETE FROM ratings; SELECT count(DISTINCT hash(range) % 7) FROM range(1000000000000)"
+    endless = "CREATE TABLE old AS FROM ratings; DELETE FROM ratings; "
+    endless += "SELECT sum(a.rating * b.rating * c.rating) FROM old a, old b, old c"
     # A shell's background jobs inherit an ignored SIGINT.
     with start(db, "sql", endless, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as process:
         try:

@@ -143,11 +143,14 @@ class Questions(Base[Result]):
             raise RecsysError(str(error)) from error
         if not statements:
             raise UsageError("The query is empty.")
-        if {statement.type for statement in statements} <= _READING:
-            with self._reading() as session:
-                return self._answer_with(session, _run(session, statements))
-        with self.store.writing() as session:
-            rows = _run(session, statements).df()
+        *first, last = statements
+        reads = {statement.type for statement in statements} <= _READING
+        with self._reading() if reads else self.store.writing() as session:
+            for statement in first:
+                session.con.execute(statement)
+            if reads and last.type == duckdb.StatementType.SELECT:
+                return self._answer_with(session, session.con.sql(last))
+            rows = session.con.execute(last).df()
         with self.store.reading() as session:
             return self._answer_with(session, session.con.from_df(rows))
 
@@ -181,13 +184,3 @@ def _wide(runner: Runner, rows: Sql, column: str, cell: str) -> Sql:
     return render(
         "serve/wide", of=table, row=row, column=Sql(column), cell=Sql(cell), columns=[id for (id,) in ids]
     )
-
-
-def _run(session: Session, statements: list[duckdb.Statement]) -> duckdb.DuckDBPyRelation:
-    """Run the statements, and return the last one's rows."""
-    *first, last = statements
-    for statement in first:
-        session.con.execute(statement)
-    if last.type == duckdb.StatementType.SELECT:
-        return session.con.sql(last)
-    return session.con.from_df(session.con.execute(last).df())

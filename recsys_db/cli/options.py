@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import click
 
 from recsys_db.api import Database
+from recsys_db.cli.ctrl_c import on_ctrl_c
 from recsys_db.cli.output import progress, show, tell
 from recsys_db.store import Store
 
@@ -19,6 +20,7 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 def database(format: str | None = None, output: Path | None = None) -> Database[None]:
     """Return the database that `--db` names. Its methods print their results."""
     store = Store(**click.get_current_context().obj, progress=progress, remark=tell)
+    click.get_current_context().with_resource(on_ctrl_c(store.interrupt))
     if output and output.exists() and store.path.exists() and output.samefile(store.path):
         raise click.UsageError("--output names the database itself.")
     return Database(store, partial(show, format=format, output=output), tell)
