@@ -7,7 +7,7 @@ SELECT
     rating,
     features,
     doubts,
-    list_transform(features, lambda feature, k: feature * surprise + ridge[k] * choice[k] * share) AS pull -- noqa: PRS
+    list_transform(features, LAMBDA feature, k: feature * surprise + ridge[k] * choice[k] * share) AS pull -- noqa: PRS
 FROM (
     SELECT
         mine.user_id,

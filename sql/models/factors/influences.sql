@@ -4,7 +4,7 @@ SELECT
     'movie' AS kind,
     mine.movie_id::VARCHAR AS via,
     mine.rating,
-    list_transform(solved.inverse, lambda matrix_row: list_dot_product(matrix_row, mine.pull)) AS influence
+    list_transform(solved.inverse, LAMBDA matrix_row: list_dot_product(matrix_row, mine.pull)) AS influence
 FROM {{ ref('evidence') }} AS mine
 INNER JOIN {{ ref('user_inverses') }} AS solved ON mine.user_id = solved.user_id
 UNION ALL
@@ -13,5 +13,5 @@ SELECT
     'starting point' AS kind,
     NULL AS via,
     NULL AS rating,
-    list_transform(inverse, lambda matrix_row: list_dot_product(matrix_row, prior_pull)) AS influence
+    list_transform(inverse, LAMBDA matrix_row: list_dot_product(matrix_row, prior_pull)) AS influence
 FROM {{ ref('user_inverses') }}

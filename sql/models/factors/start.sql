@@ -7,7 +7,8 @@ SELECT
     node,
     1::DOUBLE AS noise,
     {% for k in range(factors + 1) %}
-    if({{ k }} > 0 AND side = 'movie' AND role = 'node', {{ snap('0.35 * ((md5_number(id || ' ~ "':%d:%d'" % (k, seed) ~ ') % 1000)::DOUBLE / 999 - 0.5)', 20) }}, 0) AS value_{{ k }},
+    if({{ k }} > 0 AND side = 'movie' AND role = 'node',
+        {{ snap('0.35 * ((md5_number(id || ' ~ "':%d:%d'" % (k, seed) ~ ') % 1000)::DOUBLE / 999 - 0.5)', 20) }}, 0) AS value_{{ k }},
     if(role = 'prior', 0.1, 0)::DOUBLE AS variance_{{ k }},
     0::DOUBLE AS lean_{{ k }}{% if not loop.last %},{% endif %}
 

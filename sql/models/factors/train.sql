@@ -29,6 +29,7 @@ WITH RECURSIVE state AS (
         ),
         {% endfor %}
         settled AS MATERIALIZED (SELECT * FROM {{ ('leaning' if has_traits else 'moved') | sql }}),
+
         changed AS (
             SELECT * FROM settled
             UNION ALL BY NAME
@@ -46,8 +47,8 @@ WITH RECURSIVE state AS (
             SELECT * FROM state WHERE side <> mover
         )
         SELECT
-            turn + 1,
-            if(turn % 2 = 0, 'movie', 'user'),
+            turn + 1 AS turn,
+            if(turn % 2 = 0, 'movie', 'user') AS mover,
             side, role, node, noise, {{ each('value_#, variance_#, lean_#') }}
         FROM changed
         WHERE turn < {{ last_turn }}

@@ -5,13 +5,13 @@ SELECT
     pull,
     prior_pull,
     list_reduce( -- noqa: PRS
-        list_transform(range(1, {{ factors + 2 }}), lambda k: [[k::DOUBLE]]),
-        lambda m, pivot_at: list_transform(
+        list_transform(range(1, {{ factors + 2 }}), LAMBDA k: [[k::DOUBLE]]),
+        LAMBDA m, pivot_at: list_transform(
             [pivot_at[1][1]::BIGINT],
-            lambda k: list_transform(
-                [list_transform(m[k], lambda x, j: if(j = k, 1, x) / m[k][k])],
-                lambda scaled: list_transform(
-                    m, lambda matrix_row, i: if(i = k, scaled, list_transform(matrix_row, lambda x, j: if(j = k, 0, x) - matrix_row[k] * scaled[j]))
+            LAMBDA k: list_transform(
+                [list_transform(m[k], LAMBDA x, j: if(j = k, 1, x) / m[k][k])],
+                LAMBDA scaled: list_transform(
+                    m, LAMBDA matrix_row, i: if(i = k, scaled, list_transform(matrix_row, LAMBDA x, j: if(j = k, 0, x) - matrix_row[k] * scaled[j]))
                 )
             )[1]
         )[1],

@@ -4,10 +4,10 @@ SELECT
     user_id,
     list_transform( -- noqa: PRS
         features,
-        lambda a, i: list_transform(features, lambda b, j: list_dot_product(a, b) + if(i = j, doubts[i] + ridge[i], 0))
+        LAMBDA a, i: list_transform(features, LAMBDA b, j: list_dot_product(a, b) + if(i = j, doubts[i] + ridge[i], 0))
     ) AS matrix,
     pull,
-    list_transform(centre, lambda x, k: ridge[k] * x) AS prior_pull -- noqa: PRS
+    list_transform(centre, LAMBDA x, k: ridge[k] * x) AS prior_pull -- noqa: PRS
 FROM (
     SELECT
         user_id,

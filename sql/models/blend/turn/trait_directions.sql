@@ -6,7 +6,7 @@ FROM (
     INNER JOIN (
         SELECT node, {{ each('snap(value_# - lean_# - centre_#) AS gap_#') }}
         FROM moved
-        CROSS JOIN (SELECT {{ each('sum(value_# - lean_#) / count(*) AS centre_#') }} FROM moved) AS centres
+        CROSS JOIN (SELECT {{ each('sum(value_# - lean_#) / count(*) AS centre_#') }} FROM moved AS everyone) AS centres
     ) AS gaps USING (node)
     GROUP BY trait
 ) AS pulls

@@ -3,6 +3,7 @@
 SELECT
     turn, side, 'prior' AS role, noise,
     {{ each('sum(value_# - lean_#) / count(*) AS value_#') }},
-    {{ each('(sum(snap((value_# - lean_#) * (value_# - lean_#) + variance_#)) - pow(sum(value_# - lean_#), 2) / count(*) + 0.5) / (count(*) + 5) AS variance_#') }}
+    {{ each('(sum(snap((value_# - lean_#) * (value_# - lean_#) + variance_#))'
+        ~ ' - pow(sum(value_# - lean_#), 2) / count(*) + 0.5) / (count(*) + 5) AS variance_#') }}
 FROM settled
 GROUP BY turn, side, noise
