@@ -44,9 +44,7 @@ def evaluated(data: DataSet, model: str) -> Row:
         model,
         *(changes(attribute="gender") if model == "group_mean" else []),
     ]
-    run = bench.measure(
-        recsys(loaded(data), "evaluate", "--test", data.file("test"), *options, "--format=json")
-    )
+    run = bench.measure(recsys(loaded(data), "evaluate", "--test", data.file("test"), *options, "--format=json"))
     if "problem" in run:
         return run
     (row,) = json.loads(run["output"])
@@ -74,9 +72,7 @@ def peer_grids(data: DataSet) -> dict[str, list[dict[str, Any]]]:
         "implicit_knn": grid(model=["cosine", "bm25"], values=["ones", values], K=[20, 100, 500])
         + grid(model=["dot"], values=[values], K=[100]),
         "surprise_svd": grid(model=["SVD"], n_epochs=[30], lr_all=[0.001, 0.007], reg_all=[0.05, 0.15]),
-        "surprise_knn": grid(
-            model=["KNNBaseline"], sim_options=[{"name": "pearson_baseline", "user_based": False}]
-        ),
+        "surprise_knn": grid(model=["KNNBaseline"], sim_options=[{"name": "pearson_baseline", "user_based": False}]),
     }
     for name in ("implicit_als", "surprise_svd"):
         grids[name] = [settings | {"random_state": 0} for settings in grids[name]]
@@ -126,11 +122,7 @@ def catalogue() -> None:
     print_table(
         "Every model",
         ["model", *(f"{name} {figure}" for name in names for figure in ("RMSE", "nDCG@10", "s", "MB"))],
-        (
-            [f"`{model}`", *(c for row in rows for c in cells(row))]
-            for model, rows in results.items()
-            if any(rows)
-        ),
+        ([f"`{model}`", *(c for row in rows for c in cells(row))] for model, rows in results.items() if any(rows)),
     )
 
 

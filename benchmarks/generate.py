@@ -55,9 +55,7 @@ def chosen_pairs(
         tried = np.geomspace(10, 100 * shape.movies, 60)
         distinct = -np.expm1(-np.outer(tried, chance)).sum(axis=1)
         members = np.flatnonzero(group_of == group)
-        draws = (
-            np.exp(np.interp(np.log(wanted[members]), np.log(distinct), np.log(tried))).round().astype(int)
-        )
+        draws = np.exp(np.interp(np.log(wanted[members]), np.log(distinct), np.log(tried))).round().astype(int)
         drawn = rng.permutation(np.repeat(movies, rng.multinomial(draws.sum(), chance)))
         keys.append(np.repeat(members, draws) * shape.movies + drawn)
     ordered = np.sort(np.concatenate(keys))

@@ -47,9 +47,7 @@ def measure(*commands: Command, timeout: float = 3600) -> Row:
     for command in commands:
         with tempfile.NamedTemporaryFile("r") as report:
             watch = [sys.executable, "-S", HERE / "stopwatch.py", report.name, timeout, *command]
-            done = subprocess.run(
-                list(map(str, watch)), stdin=subprocess.DEVNULL, capture_output=True, text=True
-            )
+            done = subprocess.run(list(map(str, watch)), stdin=subprocess.DEVNULL, capture_output=True, text=True)
             if done.returncode:
                 raise RuntimeError(done.stderr)
             run = json.load(report)
@@ -112,9 +110,7 @@ class Bench:
     """A script's options and saved results. A result's name is a path, such as `user_lists/ours/collab`."""
 
     def __init__(self, name: str, description: str | None, timeout: float) -> None:
-        parser = argparse.ArgumentParser(
-            description=description, formatter_class=argparse.RawDescriptionHelpFormatter
-        )
+        parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
         parser.add_argument("only", nargs="*", metavar="NAME", help="a result's name, its start or a pattern")
         parser.add_argument("--skip", action="append", default=[], metavar="NAME", help="leave these out")
         parser.add_argument("--missing", action="store_true", help="run only what has no saved result")
@@ -132,11 +128,7 @@ class Bench:
 
     def wants(self, name: str) -> bool:
         """Tell whether the options select a result."""
-        if (
-            self.options.show
-            or _among(name, self.options.skip)
-            or (self.options.missing and self.saved(name))
-        ):
+        if self.options.show or _among(name, self.options.skip) or (self.options.missing and self.saved(name)):
             return False
         return _among(name, self.options.only or ["*"])
 

@@ -35,9 +35,7 @@ def rate_by_sql(db: str) -> Call:
 
     def call(user: int, movie: int) -> object:
         con.execute("INSERT INTO ratings (user_id, movie_id, rating) VALUES (?, ?, 5)", [user, movie])
-        return con.execute(
-            "SELECT * FROM recommendations WHERE user_id = ? AND rank <= 10", [user]
-        ).fetchall()
+        return con.execute("SELECT * FROM recommendations WHERE user_id = ? AND rank <= 10", [user]).fetchall()
 
     return call
 

@@ -29,9 +29,7 @@ def limited(db: Path, *arguments: object) -> Row:
 
 def one_query(db: Path, users: int) -> Row:
     sql = f"SET memory_limit = '{MEMORY_LIMIT}'; SELECT * FROM recommendations WHERE user_id = ?"
-    return per_call(
-        bench.measure(in_process("query", db, [[sql, user] for user in range(1, users, users // 9)]))
-    )
+    return per_call(bench.measure(in_process("query", db, [[sql, user] for user in range(1, users, users // 9)])))
 
 
 def climb(size: str) -> None:

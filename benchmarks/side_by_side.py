@@ -92,9 +92,7 @@ def after_new_rating(way: str) -> Row:
 def our_saved_list() -> Row:
     db = Path(shutil.copy(loaded(), bench.scratch / "built.duckdb"))
     prepare(recsys(db, "build"), recsys(db, *LISTS, "--output", OUTPUT))
-    return DATA_SET.scored(
-        typical(lambda: bench.measure(recsys(db, "recommend", "--user", USER)), REPEATS), OUTPUT
-    )
+    return DATA_SET.scored(typical(lambda: bench.measure(recsys(db, "recommend", "--user", USER)), REPEATS), OUTPUT)
 
 
 def their_saved_list(library: str, **settings: object) -> Row:
@@ -132,9 +130,7 @@ JOBS: dict[str, tuple[str, dict[str, Callable[[], Row]]]] = {
         "Fit and predict the test ratings, user Pearson, k = 40",
         {
             "ours/pearson": partial(ours, PREDICTIONS, "user_cosine", measure="pearson", **NEAREST_RATERS),
-            "ours/centred": partial(
-                ours, PREDICTIONS, "user_cosine", compare="user_centred", **NEAREST_RATERS
-            ),
+            "ours/centred": partial(ours, PREDICTIONS, "user_cosine", compare="user_centred", **NEAREST_RATERS),
             "lenskit/centred": partial(lenskit_predictions, model="user"),
             "lenskit/one_worker": partial(lenskit_predictions, model="user", workers=1),
             "surprise/pearson": partial(surprise_knn, sim_options={"name": "pearson"}),
@@ -144,9 +140,7 @@ JOBS: dict[str, tuple[str, dict[str, Callable[[], Row]]]] = {
         "Fit and predict the test ratings, item kNN, k = 40",
         {
             "ours/pearson": partial(ours, PREDICTIONS, "item_cosine", measure="pearson", **NEAREST_RATERS),
-            "ours/centred": partial(
-                ours, PREDICTIONS, "item_cosine", compare="movie_centred", **NEAREST_RATERS
-            ),
+            "ours/centred": partial(ours, PREDICTIONS, "item_cosine", compare="movie_centred", **NEAREST_RATERS),
             "lenskit/centred": partial(lenskit_predictions, model="item"),
             "lenskit/one_worker": partial(lenskit_predictions, model="item", workers=1),
             "surprise/pearson": partial(surprise_knn, sim_options={"name": "pearson", "user_based": False}),
@@ -196,9 +190,7 @@ def ratios(theirs: Row, results: dict[str, Row]) -> str:
     """Write a peer's time over each of ours. For a peer that was stopped, that is a lower bound."""
     if "problem" in theirs and "stopped" not in theirs:
         return ""
-    finished = {
-        name: row for name, row in results.items() if name.startswith("ours/") and "problem" not in row
-    }
+    finished = {name: row for name, row in results.items() if name.startswith("ours/") and "problem" not in row}
     bound = "over " if "stopped" in theirs else ""
     return ", ".join(
         f"{bound}{theirs['seconds'] / row['seconds']:.2f} ({name.removeprefix('ours/')})"

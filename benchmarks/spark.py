@@ -44,9 +44,7 @@ def on_spark(spark: Any, name: str, job: Callable[[], Any]) -> Run:
     seconds = time.perf_counter() - began
     context._jsc.sc().listenerBus().waitUntilEmpty()
     tracker, store = context.statusTracker(), context._jsc.sc().statusStore()
-    ids = {
-        stage for job_id in tracker.getJobIdsForGroup(name) for stage in tracker.getJobInfo(job_id).stageIds
-    }
+    ids = {stage for job_id in tracker.getJobIdsForGroup(name) for stage in tracker.getJobInfo(job_id).stageIds}
     stages = [store.lastStageAttempt(stage) for stage in ids]
     return Run(
         seconds,
@@ -119,9 +117,7 @@ def main(data: str, master: str) -> None:
         began = time.perf_counter()
         with cluster.session(master) as spark:
             start_up, version = time.perf_counter() - began, spark.version
-            jobs = {
-                model: partial(build, spark, ratings, f"{folder}/{model}", model=model) for model in MODELS
-            }
+            jobs = {model: partial(build, spark, ratings, f"{folder}/{model}", model=model) for model in MODELS}
             runs = {model: on_spark(spark, model, job) for model, job in jobs.items()}
             click.echo(f"DuckDB: {duck}\nSpark: {runs}", err=True)
             peer = on_spark(spark, "als", partial(als, spark, ratings, f"{folder}/als"))
@@ -134,13 +130,10 @@ def main(data: str, master: str) -> None:
     for model, run in runs.items():
         rows, rate = run.joined_rows, run.joined_rows / run.task_seconds
         print(
-            f"| `{model}` on Spark | {run.seconds:.0f} | {run.shuffled_bytes / 1e6:,.0f} MB "
-            f"| {rows:,} | {rate:,.0f} |"
+            f"| `{model}` on Spark | {run.seconds:.0f} | {run.shuffled_bytes / 1e6:,.0f} MB | {rows:,} | {rate:,.0f} |"
         )
         print(f"| `{model}` on DuckDB | {duck[model]:.1f} | | | |")
-    print(
-        f"| MLlib ALS (rank 10, 10 rounds) | {peer.seconds:.0f} | {peer.shuffled_bytes / 1e6:,.0f} MB | | |"
-    )
+    print(f"| MLlib ALS (rank 10, 10 rounds) | {peer.seconds:.0f} | {peer.shuffled_bytes / 1e6:,.0f} MB | | |")
     print_sizing(runs, n_ratings)
 
 

@@ -111,9 +111,7 @@ class Model:
     def helper(self, name: str) -> Model:
         """Return a built-in model that takes over this one's common parameters, to serve as its fallback."""
         other = built_in(name)
-        passed_on = (
-            {*definitions()["parameters"], "max_raters"} & set(other.parameters) & set(self.parameters)
-        )
+        passed_on = {*definitions()["parameters"], "max_raters"} & set(other.parameters) & set(self.parameters)
         common = {key: self.parameters[key] for key in passed_on}
         return replace(other, parameters={**other.parameters, **common})
 

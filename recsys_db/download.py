@@ -61,7 +61,5 @@ def download(name: str, folder: str | os.PathLike[str] = ".", progress: Progress
     except OSError as error:
         raise RecsysError(f"Cannot download {url} to {target}: {error}") from error
     except ValueError as error:
-        raise RecsysError(
-            f"{url} does not have the expected SHA-256 checksum, so it was not kept."
-        ) from error
+        raise RecsysError(f"{url} does not have the expected SHA-256 checksum, so it was not kept.") from error
     return target

@@ -6,6 +6,7 @@ import copy
 import hashlib
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from recsys_db.session import Settings
 from recsys_db.templates import Sql
 
 FILE_TABLES = ("ratings", "movies", "genres", "movie_genres", "users")
+LARGEST_CUT = 2000
 
 
 class Scale(NamedTuple):
@@ -89,9 +91,7 @@ class Plan:
         self._calls: dict[str, Step] = {}
         self._steps: dict[str, Step] = {}
 
-    def using(
-        self, model: Model | None = None, bind: Mapping[str, str | Step] | None = None, **variables: Any
-    ) -> Plan:
+    def using(self, model: Model | None = None, bind: Mapping[str, str | Step] | None = None, **variables: Any) -> Plan:
         """Return a changed plan, whose steps can stand in one query with this one's."""
         other = copy.copy(self)
         other.model = model or self.model
@@ -144,9 +144,7 @@ class Plan:
     def _free_name(self, step: Step) -> str:
         stem = step.config.get("name") or posixpath.basename(step.template)
         if step.template.startswith(("models/", "similarity/")) and "name" not in step.config:
-            stem = (
-                re.sub(r"\W", "_", f"{self.model.name}_{stem}", flags=re.ASCII).lower().lstrip("0123456789")
-            )
+            stem = re.sub(r"\W", "_", f"{self.model.name}_{stem}", flags=re.ASCII).lower().lstrip("0123456789")
         taken = {other.name for other in self._steps.values()}
         numbered = (f"{stem}_{number}" for number in range(2, len(taken) + 3))
         return stem if stem not in taken else next(name for name in numbered if name not in taken)
@@ -192,16 +190,37 @@ def query(
     step: Step,
     tables: Mapping[str, Sql] | None = None,
     only: Mapping[str, Sql] | None = None,
-    swap: Mapping[str, Step] | None = None,
+    *,
+    in_bulk: bool = False,
+    for_view: bool = False,
+    swap: Mapping[Step, Step] | None = None,
 ) -> Sql:
     """Write a step and all that it needs as one query.
 
     `tables` names, by key, the tables that hold steps already. `only` maps an id column to a condition on
     it, which limits the work to those ids. Without it, the query lets a caller's own filter push down.
-    `swap` names, by key, other steps that give the same rows from the same needs.
+    `in_bulk`, `for_view` and `swap` choose plans that give the same rows: see `sql/engine/query.sql`.
     """
     held = tables or {}
-    *steps, last = step.walk(stop=lambda other: other.key in held)
+    steps = step.walk(stop=lambda other: other.key in held)
+    inline = {s for s in steps if s.key in held or s.config.get("inline") or (s.slices and not only)}
+    readers = Counter(needed for reader in steps if reader.key not in held for needed in reader.needs)
+    cuts = {}
+    if in_bulk:
+        tops = [reader.config["top"] for reader in steps if "top" in reader.config and reader.key not in held]
+        cuts = {top["of"]: top for top in tops if readers[top["of"]] == 1 and top["k"] in range(1, LARGEST_CUT)}
+    nested: set[Step] = set()
+    if for_view:
+        for reader in reversed(steps):
+            if reader.key not in held:
+                nested |= {s for s in reader.needs if s in inline and (readers[s] > 1 or reader in nested)}
     return templates.render(
-        "engine/query", steps=steps, last=last, tables=held, only=only or {}, swap=swap or {}
+        "engine/query",
+        steps=steps,
+        tables=held,
+        only=only or {},
+        inline=inline,
+        cuts=cuts,
+        nested=nested,
+        swap=swap or {},
     )

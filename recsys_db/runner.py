@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Mapping
-from typing import Any
 
+from recsys_db.blocks import Block, run_blocks
 from recsys_db.errors import RecsysError
-from recsys_db.plan import Step, query
+from recsys_db.plan import Plan, Step, query
 from recsys_db.session import Session, scratch
 from recsys_db.templates import Sql, identifier, render
 
@@ -15,7 +15,6 @@ from recsys_db.templates import Sql, identifier, render
 ROWS_PER_SECOND = 60_000_000
 LONGEST_JOB_SECONDS = 1500
 CELLS_PER_BLOCK = 1_000_000
-WORKERS = 2
 
 
 class TooMuchWorkError(RecsysError):
@@ -28,10 +27,10 @@ class Runner:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.tables: dict[str, Sql] = {
-            key: identifier("recsys_internal", name)
-            for key, name in session.run("store/trained_tables").fetchall()
+            key: identifier("recsys_internal", name) for key, name in session.run("store/trained_tables").fetchall()
         }
         self._own: list[Sql] = []
+        self._estimates: dict[tuple[str, int | None], list[Block]] = {}
 
     def query(self, step: Step, only: Mapping[str, Sql] | None = None) -> Sql:
         """Write a step as one query, having trained whatever it needs that the file does not hold."""
@@ -60,17 +59,17 @@ class Runner:
         return self.tables[step.key]
 
     def work(self, step: Step) -> float:
-        """Estimate the rows that computing a step for everyone has to join."""
+        """Estimate the rows that computing a step for everyone has to join, if it read the file's tables."""
         if step.config.get("gathers"):
-            return sum(self.work(needed) for needed in step.needs)
-        column = _slice_below(step)
-        return sum(rows for _, _, rows in self._blocks(step, column)) if column else 0
+            return max((self.work(needed) for needed in step.needs), default=0)
+        column, plan = _slice_below(step), Plan(self.session.settings, step.plan.model)
+        return sum(rows for _, _, rows in self._blocks(step, column, plan)) if column else 0
 
     def clear(self) -> None:
         """Drop the working tables."""
         self.session.run("engine/drop", names=self._own, kind=Sql("TABLE"))
         self.tables = {key: table for key, table in self.tables.items() if table not in self._own}
-        self._own = []
+        self._own, self._estimates = [], {}
 
     def _target(self, step: Step) -> Sql:
         self._own.append(scratch(f"{step.name}_{step.key}"))
@@ -89,7 +88,7 @@ class Runner:
     def _below(self, step: Step, only: Mapping[str, Sql] | None = None) -> Sql:
         for other in (other for needed in step.needs for other in self.untrained(needed)):
             self.table(other)
-        return query(step, self.tables, only)
+        return query(step, self.tables, only, in_bulk=bool(only))
 
     def _solve(self, step: Step) -> None:
         solve = importlib.import_module(f"recsys_db.{step.config['solver']}").solve
@@ -109,60 +108,55 @@ class Runner:
             con.execute(render("engine/end_script", target=target))
         self.tables[step.key] = target
 
-    def _blocks(self, step: Step, column: str, size: int | None = None) -> list[tuple[Any, Any, float]]:
-        """List the first id, last id and estimated work of each block."""
-        sliced = _sliced(step)
-        costs = {cost: size for other in sliced for cost, size in other.config.get("cost", {}).items()}
-        work = step.plan.ref(f"engine/work_by_{column}", costs=costs)
-        for needed in work.needs:
-            if needed.key not in self.tables and not needed.template.startswith("inputs/"):
-                self._at_once(needed, query(needed, self.tables))
-        return self.session.run(
-            "engine/blocks", work=query(work, self.tables), cells=CELLS_PER_BLOCK, size=size
-        ).fetchall()
+    def _sliced(self, step: Step) -> list[Step]:
+        """List `step` and the steps under it that are computed anew for each block."""
+        below = step.walk(lambda other: other is not step and (not other.slices or other.key in self.tables))
+        return [other for other in below if other is step or (other.slices and other.key not in self.tables)]
+
+    def _blocks(self, step: Step, column: str, plan: Plan, span: int | None = None) -> list[Block]:
+        """Cut the ids that `plan` binds into blocks."""
+        costs = {cost: size for other in self._sliced(step) for cost, size in other.config.get("cost", {}).items()}
+        work = plan.ref(f"engine/work_by_{column}", costs=costs)
+        if (work.key, span) not in self._estimates:
+            for needed in work.needs:
+                if needed.key not in self.tables and not needed.config.get("inline"):
+                    self._at_once(needed, query(needed, self.tables))
+            rows = self.session.run("engine/blocks", work=query(work, self.tables), cells=CELLS_PER_BLOCK, span=span)
+            self._estimates[work.key, span] = rows.fetchall()
+        return self._estimates[work.key, span]
 
     def _in_blocks(self, step: Step, column: str, label: str) -> None:
-        from concurrent.futures import ThreadPoolExecutor, as_completed
-
-        blocks = self._blocks(step, column)
-        total = sum(rows for _, _, rows in blocks)
-        self._refuse_hours(step, total / ROWS_PER_SECOND)
+        blocks = self._blocks(step, column, step.plan)
+        self._refuse_hours(step, sum(rows for _, _, rows in blocks) / ROWS_PER_SECOND)
         if len(blocks) <= 1:
             self._at_once(step, self._below(step, {column: Sql("TRUE")}))
             return
-        for shared in (needed for other in _sliced(step) for needed in other.needs if not needed.slices):
+        for stage in self._sliced(step)[:-1]:
+            if stage.config.get("staged"):
+                self.table(stage)
+        for shared in [needed for other in self._sliced(step) for needed in other.needs if not needed.slices]:
             if not shared.template.startswith("inputs/"):
                 self.table(shared)
-        swap, size = self._packing(step)
-        if swap:
-            blocks = self._blocks(step, column, size)
+        span, swap = self._array_plan(step, column)
+        sql = query(step, self.tables, {column: render("engine/in_block", id=Sql(column))}, in_bulk=True, swap=swap)
         target = self._target(step)
-        sql = query(step, self.tables, {column: render("engine/in_block", id=Sql(column))}, swap)
-        self.session.run("engine/empty_like", table=target, query=sql)
-
-        def run(first: Any, last: Any, rows: float) -> float:
-            with self.session.con.cursor() as con:
-                con.execute(render("engine/add_block", first=first, last=last, table=target, query=sql))
-            return rows / total
-
-        with self.session.progress(label) as advance, ThreadPoolExecutor(WORKERS) as pool:
-            try:
-                for done in as_completed([pool.submit(run, *block) for block in blocks]):
-                    advance(done.result())
-            finally:
-                pool.shutdown(cancel_futures=True)
+        run_blocks(self.session, self._blocks(step, column, step.plan, span), sql, target, label, in_array=bool(span))
         self.tables[step.key] = target
 
-    def _packing(self, step: Step) -> tuple[dict[str, Step], int | None]:
-        """Return the packed plan for the pair statistics under `step` and its ids per block, if it applies."""
-        packable = [other for other in _sliced(step) if other.config.get("packable")]
-        for pairs in packable[:1]:
-            check = query(pairs.plan.ref("similarity/packing"), self.tables)
-            for unit, size in self.session.con.execute(check).fetchall():
-                return {
-                    pairs.key: pairs.plan.ref("similarity/packed_pair_stats", unit=unit, block_size=size)
-                }, size
-        return {}, None
+    def _array_plan(self, step: Step, column: str) -> tuple[int | None, dict[Step, Step]]:
+        """Return the span of ids with which pair statistics are summed in an array, and the plan for them."""
+        settings = self.session.settings
+        found = [other for other in self._sliced(step) if other.template == "similarity/pair_stats"]
+        if len(found) == 1 and (settings.user_type if column == "user_id" else settings.movie_type) == "BIGINT":
+            (pairs,) = found
+            for span, unit in self.session.con.execute(
+                query(pairs.plan.ref("similarity/packing"), self.tables)
+            ).fetchall():
+                if pairs.config["one_sum"]:
+                    return span, {}
+                if pairs.config["packable"] and unit:
+                    return span, {pairs: pairs.plan.ref("similarity/packed_pair_stats", unit=unit)}
+        return None, {}
 
     def _refuse_hours(self, step: Step, seconds: float) -> None:
         if seconds > LONGEST_JOB_SECONDS and not self.session.patient:
@@ -176,9 +170,3 @@ class Runner:
 def _slice_below(step: Step) -> str | None:
     """Name the id column by which the steps under `step` can be cut into blocks, if there is one."""
     return min((column for needed in step.needs for column in needed.slices), default=None)
-
-
-def _sliced(step: Step) -> list[Step]:
-    """List `step` and the steps under it that are computed anew for each block."""
-    below = step.walk(lambda other: other is not step and not other.slices)
-    return [other for other in below if other is step or other.slices]

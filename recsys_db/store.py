@@ -130,16 +130,12 @@ class Store:
         try:
             lock = filelock.FileLock(f"{path}.lock").acquire(timeout=SECONDS_TO_WAIT_FOR_TURN)
         except filelock.Timeout as error:
-            raise FileBusyError(
-                f"Another recsys command is still writing {path}. Try again later."
-            ) from error
+            raise FileBusyError(f"Another recsys command is still writing {path}. Try again later.") from error
         with lock:
             yield
 
     @contextmanager
-    def _attached(
-        self, path: Path, *, read_only: bool, wait: float = SECONDS_TO_WAIT_FOR_FILE
-    ) -> Iterator[Session]:
+    def _attached(self, path: Path, *, read_only: bool, wait: float = SECONDS_TO_WAIT_FOR_FILE) -> Iterator[Session]:
         with self._one_call, self._instance.cursor() as con:
             session, self._latest = Session(con, self.manner), con
             self._attach(session, path, "recsys_file", read_only, wait)
@@ -191,8 +187,7 @@ class Store:
             raise RecsysError(f"{self.path} is a DuckDB file, but not one made by recsys.") from error
         if version > FORMAT_VERSION:
             raise RecsysError(
-                f"{self.path} has format {version}, newer than this release's {FORMAT_VERSION}. "
-                "Upgrade recsys-db."
+                f"{self.path} has format {version}, newer than this release's {FORMAT_VERSION}. Upgrade recsys-db."
             )
 
     @contextmanager

@@ -12,9 +12,7 @@ from recsys_db.templates import render
 
 def find_movies(session: Session, names: Iterable[object]) -> list[Any]:
     """Return the id of each named movie, in order. An exact id wins over a title. Writes nothing."""
-    typed = [
-        str(int(name) if isinstance(name, float) and name.is_integer() else name).strip() for name in names
-    ]
+    typed = [str(int(name) if isinstance(name, float) and name.is_integer() else name).strip() for name in names]
     if not typed:
         return []
     found = {name: movie for name, *movie in session.run("titles/by_id", names=typed).fetchall()}

@@ -65,9 +65,7 @@ def default_plan(session: Session) -> Plan:
 
 def lists_key(plan: Plan) -> str:
     """Return what changes when stored lists no longer match the model, the scale or the id types."""
-    return (
-        plan.ref("serve/lists").key + plan.ref("serve/top_marks", ids=[]).key + plan.ref("serve/visitor").key
-    )
+    return plan.ref("serve/lists").key + plan.ref("serve/top_marks", ids=[]).key + plan.ref("serve/visitor").key
 
 
 def public_steps(session: Session) -> Iterator[tuple[str, str, Step]]:
@@ -134,7 +132,7 @@ def _can_run_live(runner: Runner, step: Step) -> bool:
 
 def _definition(runner: Runner, schema: str, name: str, step: Step, is_heavy: bool) -> Definition:
     held = {key: table for key, table in runner.tables.items() if table.startswith(identifier(INTERNAL))}
-    sql = query(step, held)
+    sql = query(step, held, for_view=True)
     if step.template.startswith("macros/"):
         hidden = identifier(INTERNAL, f"{name}_{runner.session.settings.file_token}")
         return Definition(
@@ -170,7 +168,11 @@ def _guarded(runner: Runner, name: str, step: Step, sql: Sql) -> Sql:
     most = int(LONGEST_SCAN_SECONDS * ROWS_PER_SECOND * max(size, 1) / max(work, 1))
     instead = " and read the view recommendations" if name.endswith("_recommendations") else ""
     advice = f"{name} would compute too much live. Filter on {columns[0]} (WHERE {columns[0]} = ...)"
-    advice += f", or run `recsys build`{instead}." if "live" in step.config or instead else "; `recsys build` does not store it."
+    advice += (
+        f", or run `recsys build`{instead}."
+        if "live" in step.config or instead
+        else "; `recsys build` does not store it."
+    )
     unmet = unmet_need(runner.session, step.plan.model)
     live = query(step.config.get("live", step).plan.ref(f"{folder}/{ids}"))
     return render(
@@ -185,9 +187,7 @@ def _apply(session: Session, definitions: list[Definition]) -> None:
     wanted = {(new.schema, new.name): new for new in definitions}
     for (schema, name), (kind, digest) in existing.items():
         if digest and (schema, name) not in wanted:
-            session.run(
-                "install/remove", schema=schema, name=name, kind=kind, token=session.settings.file_token
-            )
+            session.run("install/remove", schema=schema, name=name, kind=kind, token=session.settings.file_token)
     for place, new in wanted.items():
         _, digest = existing.get(place, (None, ""))
         if digest is None:

@@ -157,9 +157,7 @@ def test_a_view_does_not_read_a_temporary_table(files, expected):
 def test_another_file_in_use(files, expected, demo):
     with attached(films=files["built"], other=demo.store.path) as con:
         con.execute("USE other")
-        assert read(con, ["films.recommendations"])["films.recommendations"] == same(
-            expected["recommendations"]
-        )
+        assert read(con, ["films.recommendations"])["films.recommendations"] == same(expected["recommendations"])
         for call in MACRO_CALLS:
             with pytest.raises(duckdb.CatalogException):
                 con.execute(f"FROM films.{call}")
@@ -183,9 +181,7 @@ def test_summaries_agree_with_pandas(expected, tmp_path):
     folder = write_sample(tmp_path / "sample")
     ratings, movies = pd.read_csv(folder / "ratings.csv"), pd.read_csv(folder / "movies.csv")
     tags = movies.assign(genre=movies.genres.str.split("|")).explode("genre").merge(ratings, how="left")
-    genres = tags.groupby("genre").agg(
-        {"movie_id": "nunique", "rating": ["count", "mean"], "user_id": "nunique"}
-    )
+    genres = tags.groupby("genre").agg({"movie_id": "nunique", "rating": ["count", "mean"], "user_id": "nunique"})
     assert sorted(row[1:] for row in expected["genre_stats"]) == same(genres.itertuples())
 
     ratings["at"] = pd.to_datetime(ratings.timestamp, unit="s").astype(str)

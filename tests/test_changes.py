@@ -60,9 +60,7 @@ def test_rate(demo, copy_of):
 
 def test_forget_leaves_no_trace_in_the_bytes(ratings, tmp_path):
     secret = "Zq7-secret-person-Xw9"
-    db = fresh(
-        tmp_path / "recsys.duckdb", ratings.assign(user_id=ratings.user_id.astype(str).replace("9", secret))
-    )
+    db = fresh(tmp_path / "recsys.duckdb", ratings.assign(user_id=ratings.user_id.astype(str).replace("9", secret)))
     db.build()
     db.evaluate(model="collab")
     db.rate(secret, 3, 4)

@@ -18,9 +18,7 @@ ODD = ["it's", 'say "hi"', "{{ 7 * 7 }}", "<b>bold</b>", "[red]alert[/red]", "=1
 @pytest.fixture(scope="module")
 def odd(tmp_path_factory):
     db = recsys_db.connect(tmp_path_factory.mktemp("odd") / "recsys.duckdb")
-    rows = [
-        (user, movie, 1 + (i + j) % 5) for i, user in enumerate(ODD) for j, movie in enumerate(ODD) if i != j
-    ]
+    rows = [(user, movie, 1 + (i + j) % 5) for i, user in enumerate(ODD) for j, movie in enumerate(ODD) if i != j]
     ratings = pd.DataFrame([*rows, ("new", "plain", 5)], columns=["user_id", "movie_id", "rating"])
     db.load(ratings, movies=pd.DataFrame({"movie_id": ODD, "title": ODD, "genres": ODD}))
     return db
@@ -68,10 +66,7 @@ def test_mistakes(demo, cli, arguments, code, message):
 
 def test_output_file(demo, cli, tmp_path):
     assert cli(demo, "recommend", "--like", "alien", "jaws", "-o", tmp_path / "list.json").stdout == ""
-    assert (
-        pd.read_json(tmp_path / "list.json").movie_id.tolist()
-        == demo.recommend(like=[5, "jaws"]).movie_id.tolist()
-    )
+    assert pd.read_json(tmp_path / "list.json").movie_id.tolist() == demo.recommend(like=[5, "jaws"]).movie_id.tolist()
     assert cli(demo, "status", "--output", demo.store.path).exit_code == 2
 
 
@@ -110,8 +105,7 @@ def test_the_quickest_command_imports_nothing_heavy(demo):
         "1",
     ]
     imported = {
-        line.split()[-1]
-        for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+        line.split()[-1] for line in subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
     }
     assert "duckdb" in imported
     assert not {"pandas", "numpy", "jinja2"} & imported

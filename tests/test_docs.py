@@ -43,6 +43,8 @@ def test_examples_run(demo, copy_of, tmp_path, monkeypatch, page):
         elif language == "python":
             exec(code, {})
         else:  # Set-up and downloads are left out.
-            lines = [line for line in code.splitlines() if not re.match(r"make|source|pip|git|recsys (down)?load", line)]
+            lines = [
+                line for line in code.splitlines() if not re.match(r"make|source|pip|git|recsys (down)?load", line)
+            ]
             done = subprocess.run(["bash", "-ec", "\n".join(lines)], capture_output=True, text=True)
             assert done.returncode == 0, done.stderr

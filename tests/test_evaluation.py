@@ -12,12 +12,7 @@ from recsys_db import RecsysError, UsageError, runner
 from recsys_db.evaluation import comparison
 
 ROWS = pd.DataFrame(
-    [
-        (u, m, 1 + (u % 2 * 3 + m * m + u // 5) % 5)
-        for u in range(1, 25)
-        for m in range(1, 25)
-        if (u + 2 * m) % 3
-    ],
+    [(u, m, 1 + (u % 2 * 3 + m * m + u // 5) % 5) for u in range(1, 25) for m in range(1, 25) if (u + 2 * m) % 3],
     columns=["user_id", "movie_id", "rating"],
 )
 
@@ -45,9 +40,7 @@ def test_with_no_model_the_main_ones_are_compared_and_those_without_genres_skipp
 
 
 def test_json_has_every_metric_and_set_reaches_the_models_that_take_it(db, cli):
-    result = cli(
-        db, "evaluate", "-m", "taste", "-m", "popular", "--set", "k=3", "--only", "lists", "--format", "json"
-    )
+    result = cli(db, "evaluate", "-m", "taste", "-m", "popular", "--set", "k=3", "--only", "lists", "--format", "json")
     taste, popular = json.loads(result.stdout)
     assert json.loads(taste["parameters"])["k"] == 3 and "k" not in json.loads(popular["parameters"])
     assert taste["rmse"] is None and taste["novelty"] > 0
@@ -57,9 +50,7 @@ def test_changing_test_ratings_changes_no_prediction_and_no_list(db):
     def outcome():
         db.evaluate(["collab", "item_knn"], test=db.sql("FROM test_ratings"))
         return [
-            db.sql(
-                "SELECT model, user_id, movie_id, predicted_rating FROM evaluation_predictions ORDER BY ALL"
-            ),
+            db.sql("SELECT model, user_id, movie_id, predicted_rating FROM evaluation_predictions ORDER BY ALL"),
             db.sql("SELECT model, user_id, rank, movie_id FROM evaluation_lists ORDER BY ALL"),
         ]
 
@@ -121,9 +112,7 @@ def test_implicit_feedback_has_lists_and_no_rmse(tmp_path, caplog):
     db.load(ROWS.drop(columns="rating"))
     result = db.evaluate("taste")
     assert result[["rmse", "mae", "auc"]].isna().all(axis=None) and "not meaningful" in caplog.text
-    found = db.sql(
-        "SELECT count(*) AS n FROM evaluation_lists JOIN test_ratings USING (user_id, movie_id)"
-    ).n[0]
+    found = db.sql("SELECT count(*) AS n FROM evaluation_lists JOIN test_ratings USING (user_id, movie_id)").n[0]
     assert found > 0 and result.precision[0] == pytest.approx(found / 240)
     assert db.sql("FROM collab_rmse").rmse.isna().all()
 
@@ -142,9 +131,7 @@ def test_a_model_that_is_too_much_work_is_skipped_unless_named(db, monkeypatch, 
 
 def test_every_column_of_the_views_has_a_comment(small):
     with duckdb.connect(small.store.path, read_only=True) as con:
-        columns = con.sql(
-            "FROM duckdb_columns() WHERE schema_name = 'main' AND table_name LIKE 'evaluation%'"
-        ).df()
+        columns = con.sql("FROM duckdb_columns() WHERE schema_name = 'main' AND table_name LIKE 'evaluation%'").df()
     assert columns.table_name.nunique() == 4 and columns.comment.notna().all()
 
 

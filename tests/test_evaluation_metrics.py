@@ -50,9 +50,7 @@ def test_list_metrics_agree_with_ranx(run, monkeypatch, tmp_path):
     ranx = pytest.importorskip("ranx")
     relevant, listed = liked(run), lists(run)
     truth = {str(user): {str(movie): 1 for movie in movies} for user, movies in relevant.items()}
-    ranked = {
-        str(user): {str(m): 10.0 - place for place, m in enumerate(listed[user])} for user in relevant.index
-    }
+    ranked = {str(user): {str(m): 10.0 - place for place, m in enumerate(listed[user])} for user in relevant.index}
     names = ["ndcg", "precision", "recall", "f1", "map", "mrr", "hit_rate"]
     theirs = ranx.evaluate(truth, ranked, [f"{name}@10" for name in names])
     assert list(run["metrics"].loc["item_knn", names]) == pytest.approx(list(theirs.values()), abs=1e-9)
@@ -66,9 +64,7 @@ def test_rating_metrics_and_areas_agree_with_scikit_learn(run, model):
     assert ours.rmse == pytest.approx(theirs.root_mean_squared_error(rows.rating, rows.predicted_rating))
     assert ours.mae == pytest.approx(theirs.mean_absolute_error(rows.rating, rows.predicted_rating))
     assert ours.auc == pytest.approx(theirs.roc_auc_score(rows.rating >= 4, rows.predicted_rating))
-    assert ours.pr_auc == pytest.approx(
-        theirs.average_precision_score(rows.rating >= 4, rows.predicted_rating)
-    )
+    assert ours.pr_auc == pytest.approx(theirs.average_precision_score(rows.rating >= 4, rows.predicted_rating))
 
 
 def test_each_point_of_the_curves_counts_the_predictions(run):
@@ -99,9 +95,7 @@ def test_metrics_beyond_accuracy(run):
         "novelty": -np.log2((known + 1) / (users + 1)).mean(),
         "popularity_bias": known.mean() / users,
         "diversity": np.mean([distance(*two) for row in listed for two in itertools.combinations(row, 2)]),
-        "serendipity": np.mean(
-            [len(good & set(listed[u]) - set(obvious[u])) / 10 for u, good in liked(run).items()]
-        ),
+        "serendipity": np.mean([len(good & set(listed[u]) - set(obvious[u])) / 10 for u, good in liked(run).items()]),
     }
     assert dict(run["metrics"].loc["item_knn", list(expected)]) == pytest.approx(expected)
     assert run["metrics"].serendipity["popular"] == 0
@@ -113,15 +107,12 @@ def test_ndcg_intervals_are_t_intervals_over_users(run):
     def per_user(model):
         listed, discount = lists(run, model), 1 / np.log2(np.arange(2, 12))
         return [
-            np.isin(listed[u], list(good)) @ discount / discount[: len(good)].sum()
-            for u, good in liked(run).items()
+            np.isin(listed[u], list(good)) @ discount / discount[: len(good)].sum() for u, good in liked(run).items()
         ]
 
     best, other, ours = per_user("item_knn"), per_user("popular"), run["metrics"].loc["popular"]
     assert (ours.ndcg_low, ours.ndcg_high) == pytest.approx(stats.ttest_1samp(other, 0).confidence_interval())
-    assert (ours.ndcg_gap_low, ours.ndcg_gap_high) == pytest.approx(
-        stats.ttest_rel(best, other).confidence_interval()
-    )
+    assert (ours.ndcg_gap_low, ours.ndcg_gap_high) == pytest.approx(stats.ttest_rel(best, other).confidence_interval())
     assert list(run["metrics"].ndcg_verdict) == ["best", "worse", "worse"]
 
 

@@ -66,14 +66,10 @@ def test_any_text_comes_back_from_a_sheet(tmp_path, texts):
     dates = [datetime.datetime(1895, 12, 28), datetime.datetime(1999, 3, 31)]
     with workbook.xlsxwriter.Workbook(tmp_path / "any.xlsx", {"default_date_format": "yyyy-mm-dd"}) as book:
         workbook._sheet(book, "any", ["text", "old", "new"], [[text, *dates] for text in texts])
-    assert sheet(tmp_path / "any.xlsx", "any")[1:] == [
-        [text, "1895-12-28 00:00:00", dates[1]] for text in texts
-    ]
+    assert sheet(tmp_path / "any.xlsx", "any")[1:] == [[text, "1895-12-28 00:00:00", dates[1]] for text in texts]
 
 
-@pytest.mark.parametrize(
-    ("limit", "cause"), [("MOST_ROWS", "has 10 rows"), ("MOST_CHARACTERS", "longer than")]
-)
+@pytest.mark.parametrize(("limit", "cause"), [("MOST_ROWS", "has 10 rows"), ("MOST_CHARACTERS", "longer than")])
 def test_too_much_for_excel_is_refused_and_the_old_file_stays(small, tmp_path, monkeypatch, limit, cause):
     monkeypatch.setattr(workbook, limit, 9)
     path = tmp_path / "films.xlsx"

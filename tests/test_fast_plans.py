@@ -20,16 +20,12 @@ def both_plans(demo, ratings, **changes):
     with demo.store.reading() as session, pytest.MonkeyPatch.context() as patch:
         patch.setattr(runner, "CELLS_PER_BLOCK", 200)
         session.con.from_df(ratings.assign(rated_at=pd.NaT)).to_table("memory.main.given")
-        plan = Plan(
-            session.settings, built_in("collab").using(**changes), {"ratings": Sql("memory.main.given")}
-        )
+        plan = Plan(session.settings, built_in("collab").using(**changes), {"ratings": Sql("memory.main.given")})
         step, blocks = plan.ref("similarity/pair_stats"), runner.Runner(session)
         is_packed = bool(blocks._packing(step)[0])
         if not is_packed:
             patch.setattr(runner, "CELLS_PER_BLOCK", 10**7)
-        rows = [
-            sorted(session.con.sql(sql).fetchall()) for sql in (f"FROM {blocks.table(step)}", query(step))
-        ]
+        rows = [sorted(session.con.sql(sql).fetchall()) for sql in (f"FROM {blocks.table(step)}", query(step))]
     return *rows, is_packed
 
 
@@ -44,9 +40,7 @@ def test_blocks_equal_the_plain_formula(demo, seed, values, axis, as_text):
     rng = np.random.default_rng(seed)
     many, few = np.nonzero(rng.random((140, 12)) < 0.4)
     ids = (many * 3, few) if axis == "user" else (few, many * 3)
-    ratings = pd.DataFrame(
-        {"user_id": ids[0], "movie_id": ids[1], "rating": rng.choice(values, len(few)) * 1.0}
-    )
+    ratings = pd.DataFrame({"user_id": ids[0], "movie_id": ids[1], "rating": rng.choice(values, len(few)) * 1.0})
     if as_text:
         ratings = ratings.astype({"movie_id": str})
     fast, plain, is_packed = both_plans(demo, ratings, axis=axis)
@@ -58,9 +52,7 @@ def test_blocks_equal_the_plain_formula(demo, seed, values, axis, as_text):
 @pytest.mark.parametrize(("movies", "fits"), [(20_971, True), (20_972, False)])
 def test_counters_at_their_limit(demo, movies, fits):
     """20,971 ratings of 10 have squares that add up to just under 2^21."""
-    ratings = pd.DataFrame(
-        {"user_id": np.repeat([1, 2], movies), "movie_id": [*range(movies)] * 2, "rating": 10.0}
-    )
+    ratings = pd.DataFrame({"user_id": np.repeat([1, 2], movies), "movie_id": [*range(movies)] * 2, "rating": 10.0})
     fast, plain, is_packed = both_plans(demo, ratings)
     assert is_packed == fits
     assert fast == plain

@@ -26,9 +26,7 @@ def start(db, *arguments, **options):
 def state(db):
     """The number of ratings of each user from 1000 on, and the length of the stored lists, as a bare client sees them."""
     with duckdb.connect(db.store.path, read_only=True) as con:
-        added = con.execute(
-            "SELECT user_id, count(*) FROM ratings WHERE user_id >= 1000 GROUP BY 1"
-        ).fetchall()
+        added = con.execute("SELECT user_id, count(*) FROM ratings WHERE user_id >= 1000 GROUP BY 1").fetchall()
         assert con.execute("SELECT count(*) FROM ratings WHERE user_id < 1000").fetchall() == [(16939,)]
         return dict(added), len(con.execute("FROM recommendations WHERE user_id = 1").fetchall())
 
@@ -38,9 +36,7 @@ def test_kills_at_random_moments(demo, copy_of, tmp_path):
     old = state(db)
     for turn in range(KILLS + 3):
         user, path = 1000 + turn, tmp_path / "more.csv"
-        path.write_text(
-            "user_id,movie_id,rating\n" + "".join(f"{user},{m},{1 + m % 5}\n" for m in range(1, 31))
-        )
+        path.write_text("user_id,movie_id,rating\n" + "".join(f"{user},{m},{1 + m % 5}\n" for m in range(1, 31)))
         arguments, new = [
             (["load", path, "--append"], ({**old[0], user: 30}, old[1])),
             (["rate", user, 1, 5], ({**old[0], user: 1}, old[1])),
@@ -89,9 +85,7 @@ def test_running_out_of_space(demo, copy_of, room):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (len(before) + room,) * 2)
 
-    with start(
-        db, "sql", "CREATE TABLE big AS SELECT random() AS x FROM range(2000000)", preexec_fn=limit
-    ) as process:
+    with start(db, "sql", "CREATE TABLE big AS SELECT random() AS x FROM range(2000000)", preexec_fn=limit) as process:
         message = process.communicate()[1]
     assert process.returncode == 1
     assert "too large" in message

@@ -75,9 +75,7 @@ def test_a_marker_is_refused_until_it_is_explained(bench, marker, times):
 
 def test_a_stated_scale_settles_a_marker_and_binds_later_loads(bench):
     assert bench.load(long([0] * 9 + [4]), scale="0-10").scale == (0, 10)
-    assert "line 2: 11 in column 'rating' is outside the scale 0..10" in bench.refusal(
-        long([11]), append=True
-    )
+    assert "line 2: 11 in column 'rating' is outside the scale 0..10" in bench.refusal(long([11]), append=True)
     assert bench.load(long([4]), replace=True).scale == (1, 5)
 
 

@@ -40,7 +40,5 @@ def test_bad_usage(arguments):
 
 
 def test_loading_text_does_not_import_pandas():
-    script = (
-        "import sys, recsys_db; recsys_db.connect().load('a.csv', unrated=99); print('pandas' in sys.modules)"
-    )
+    script = "import sys, recsys_db; recsys_db.connect().load('a.csv', unrated=99); print('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"

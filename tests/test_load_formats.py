@@ -86,9 +86,7 @@ def test_parquet_and_a_table_of_another_database(bench):
 
 
 def test_a_workbook_keeps_text_ids_and_dates(bench):
-    frame = pd.DataFrame(
-        {"User": ["007", 7], "Film": [1, 2], "Stars": [4.5, None], "Date": [datetime(2024, 2, 1)] * 2}
-    )
+    frame = pd.DataFrame({"User": ["007", 7], "Film": [1, 2], "Stars": [4.5, None], "Date": [datetime(2024, 2, 1)] * 2})
     with pd.ExcelWriter(bench.folder / "book.xlsx") as book:
         pd.DataFrame({"Read me": ["hello"]}).to_excel(book, sheet_name="Notes")
         frame.to_excel(book, sheet_name="May", startrow=2, startcol=1, index=False)

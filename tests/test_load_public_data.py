@@ -22,9 +22,7 @@ DATA_SETS = [
 ]
 
 
-@pytest.mark.parametrize(
-    ("path", "options", "rows", "users", "scale"), DATA_SETS, ids=[row[0] for row in DATA_SETS]
-)
+@pytest.mark.parametrize(("path", "options", "rows", "users", "scale"), DATA_SETS, ids=[row[0] for row in DATA_SETS])
 def test_counts(bench, real_data, path, options, rows, users, scale):
     report = bench.load(real_data / path, **options)
     assert (report.ratings + report.unrated + report.repeated_pairs, report.scale) == (rows, scale)
@@ -44,8 +42,6 @@ def test_a_course_sheet_equals_its_long_form(bench, real_data):
 def test_the_movielens_100k_catalogue(bench, real_data):
     assert bench.load(real_data / "ml-100k/u.data").genres == 18
     assert bench.genres()[:3] == [(1, "Animation"), (1, "Children's"), (1, "Comedy")]
-    assert bench.sql("SELECT age, gender, occupation, zip FROM users LIMIT 1") == [
-        (24, "M", "technician", "85711")
-    ]
+    assert bench.sql("SELECT age, gender, occupation, zip FROM users LIMIT 1") == [(24, "M", "technician", "85711")]
     with bench.store.reading() as session:
         assert find_movies(session, ["toy story", "Les Misérables 1995", "se7en"]) == [1, 543, 11]

@@ -81,9 +81,7 @@ def test_ids_keep_their_spelling_and_change_type_everywhere(bench):
 def test_replace_and_refresh_keep_what_they_were_not_given(bench):
     bench.load(RATINGS, movies=MOVIES, users="user,age\n1,30\n", links="movieId,imdbId\n10,0113277\n")
     with bench.store.writing() as session:
-        session.con.execute(
-            "CREATE TABLE notes AS SELECT 1; CREATE VIEW mine AS SELECT count(*) FROM ratings"
-        )
+        session.con.execute("CREATE TABLE notes AS SELECT 1; CREATE VIEW mine AS SELECT count(*) FROM ratings")
     assert "--append" in bench.refusal(RATINGS)
     bench.load("user,movie,rating\n5,10,3\n", replace=True)
     assert bench.sql("SELECT movie_id FROM movies") == [(10,), (20,), (21,)]

@@ -29,10 +29,7 @@ def test_add_default_and_drop(demo, copy_of):
     db.build()
     db.set_default("near")
     assert db.sql("FROM recommend(3)").movie_id.tolist() == db.recommend(3).movie_id.tolist() == expected
-    assert (
-        db.sql("SELECT max(n) AS n FROM (SELECT count(*) AS n FROM near_neighbours GROUP BY movie_id)").n[0]
-        == 20
-    )
+    assert db.sql("SELECT max(n) AS n FROM (SELECT count(*) AS n FROM near_neighbours GROUP BY movie_id)").n[0] == 20
     with pytest.raises(RecsysError, match="default"):
         db.drop_model("near")
     db.set_default("collab")

@@ -74,9 +74,7 @@ def server():
         setup = ["-U", "admin", "--pwfile=password", "-A", "md5", "-E", "UTF8", "--no-locale", "-N"]
         subprocess.run([programs / "initdb", "data", *setup], check=True, **here)
         place = ["-h", "127.0.0.1", "-p", str(port)]
-        with subprocess.Popen(
-            [programs / "postgres", "-D", "data", "-F", "-k", "", *place], **here
-        ) as process:
+        with subprocess.Popen([programs / "postgres", "-D", "data", "-F", "-k", "", *place], **here) as process:
             try:
                 while subprocess.run([programs / "pg_isready", "-q", *place]).returncode:
                     assert process.poll() is None, "PostgreSQL did not start"

@@ -76,9 +76,7 @@ def test_the_page_stands_alone_and_draws_every_chart(page):
 def test_markup_stays_text(page):
     assert page.title() == page.inner_text("h1") == HEADING
     assert page.locator("script, img, u, r, li b, a[href^=http]").count() == 0
-    assert sorted(page.locator("li span").all_inner_texts()) == sorted(
-        AWKWARD[m - 1] for m in (3, 7, 2, 6, 10)
-    )
+    assert sorted(page.locator("li span").all_inner_texts()) == sorted(AWKWARD[m - 1] for m in (3, 7, 2, 6, 10))
     assert all(page.locator("li small").all_inner_texts())
     drawn = "\n".join(page.locator("svg text").all_text_contents())
     for text in [*AWKWARD, "<i>Noir</i>", "$a$ film", "<u>$", "$x$"]:

@@ -131,9 +131,7 @@ def test_filters(demo):
 def test_diversity_and_novelty(demo):
     genres = demo.sql("FROM movie_genres")
     counts = demo.sql("FROM movie_stats").set_index("movie_id").n_ratings
-    plain, diverse, novel = (
-        demo.recommend(all=True, **o) for o in ({}, {"diversity": 0.7}, {"novelty": 0.7})
-    )
+    plain, diverse, novel = (demo.recommend(all=True, **o) for o in ({}, {"diversity": 0.7}, {"novelty": 0.7}))
 
     def n_genres(lists):
         return lists.merge(genres).groupby("user_id").genre_id.nunique().mean()
@@ -144,9 +142,7 @@ def test_diversity_and_novelty(demo):
 
 def test_watching_together(demo):
     seen = demo.sql("FROM ratings WHERE user_id IN (1, 2)").movie_id.tolist()
-    ranks = demo.recommend([1, 2], n=500, exclude=seen).pivot(
-        index="movie_id", columns="user_id", values="rank"
-    )
+    ranks = demo.recommend([1, 2], n=500, exclude=seen).pivot(index="movie_id", columns="user_id", values="rank")
     expected = ranks.prod(axis=1).sort_values(kind="stable").head(10)
     found = demo.recommend([1, 2], together=True)
     assert found.movie_id.tolist() == expected.index.tolist()
@@ -165,18 +161,11 @@ def test_a_new_movie_is_recommended_through_its_genres(demo, copy_of):
 
 def test_reasons_name_the_largest_contribution(demo):
     first = demo.recommend(42, model="item_knn").iloc[0]
-    assert (
-        first.reason == f"because you liked {demo.explain(42, first.movie_id, model='item_knn').via_title[0]}"
-    )
+    assert first.reason == f"because you liked {demo.explain(42, first.movie_id, model='item_knn').via_title[0]}"
 
 
 def test_wide_is_the_long_form_pivoted(demo):
-    long = demo.predict([1, 2], [5, 6, 7]).pivot(
-        index="user_id", columns="movie_id", values="predicted_rating"
-    )
-    assert (
-        demo.predict([1, 2], [5, 6, 7], wide=True).set_index("user_id").values.tolist()
-        == long.values.tolist()
-    )
+    long = demo.predict([1, 2], [5, 6, 7]).pivot(index="user_id", columns="movie_id", values="predicted_rating")
+    assert demo.predict([1, 2], [5, 6, 7], wide=True).set_index("user_id").values.tolist() == long.values.tolist()
     matrix = demo.neighbours(all=True, wide=True, model="item_cosine").set_index("movie_id")
     assert matrix.loc[1, "2"] == matrix.loc[2, "1"] > 0

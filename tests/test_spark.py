@@ -145,9 +145,7 @@ def test_an_untidy_table_is_read_as_load_reads_it(spark, built, tmp_path):
     output = shutil.copytree(built("collab"), tmp_path / "output")
     spark.sql(table).createTempView("untidy")
     try:
-        build(
-            spark, "untidy", output, model="popular", n=2, movies=spark.sql("SELECT 9 AS id, 'Up' AS title")
-        )
+        build(spark, "untidy", output, model="popular", n=2, movies=spark.sql("SELECT 9 AS id, 'Up' AS title"))
     finally:
         spark.catalog.dropTempView("untidy")
     assert {path.name for path in output.glob("[!.]*")} == {"build.json", "recommendations", "fingerprints"}

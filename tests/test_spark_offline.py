@@ -107,7 +107,4 @@ def test_unreachable_master(cli, tmp_path):
 
 
 def test_a_folder_without_a_build_is_refused(cli, demo, copy_of, tmp_path):
-    assert (
-        "not the output of a finished Spark build"
-        in cli(copy_of(demo), "build", "--from-spark", tmp_path).stderr
-    )
+    assert "not the output of a finished Spark build" in cli(copy_of(demo), "build", "--from-spark", tmp_path).stderr

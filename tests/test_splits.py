@@ -102,9 +102,7 @@ def test_the_written_test_file_gives_the_same_figures(db, tmp_path):
     given, made = (
         db.evaluate("baseline", store=False, **how) for how in ({"test": tmp_path / "test.csv"}, {"seed": 3})
     )
-    assert list(given.loc[0, "rmse":"pr_auc"]) == pytest.approx(
-        list(made.loc[0, "rmse":"pr_auc"]), nan_ok=True
-    )
+    assert list(given.loc[0, "rmse":"pr_auc"]) == pytest.approx(list(made.loc[0, "rmse":"pr_auc"]), nan_ok=True)
 
 
 def test_files_are_not_overwritten(db, tmp_path, cli):
@@ -116,9 +114,7 @@ def test_files_are_not_overwritten(db, tmp_path, cli):
 
 def test_ids_like_formulas_stay_as_they_are_and_missing_times_are_named(tmp_path):
     db = recsys_db.connect(tmp_path / "recsys.duckdb")
-    db.load(
-        ROWS.dropna().drop(columns="rated_at").assign(user_id=lambda rows: "=" + rows.user_id.astype(str))
-    )
+    db.load(ROWS.dropna().drop(columns="rated_at").assign(user_id=lambda rows: "=" + rows.user_id.astype(str)))
     db.split(tmp_path / "it's")
     written = db.evaluate("baseline", test=tmp_path / "it's" / "test.parquet", only="ratings", store=False)
     assert written.rmse[0] == pytest.approx(db.evaluate("baseline", only="ratings", store=False).rmse[0])

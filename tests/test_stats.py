@@ -17,9 +17,7 @@ def rows(demo):
 def test_the_overview(demo, rows):
     ours, raters = demo.stats().set_index(["section", "statistic"]), rows.movie_id.value_counts()
     assert ours["count"]["size", "ratings"] == len(rows)
-    assert ours.value["size", "sparsity"] == pytest.approx(
-        1 - len(rows) / rows.user_id.nunique() / len(raters)
-    )
+    assert ours.value["size", "sparsity"] == pytest.approx(1 - len(rows) / rows.user_id.nunique() / len(raters))
     assert ours.value["ratings per movie", "median"] == raters.median()
     assert ours.value["rating", "standard deviation"] == pytest.approx(rows.rating.std())
     assert dict(ours["count"]["distribution"]) == {f"{r:g}": n for r, n in rows.rating.value_counts().items()}

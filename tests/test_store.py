@@ -79,9 +79,7 @@ def test_files_that_cannot_be_used_are_refused_untouched(demo, copy_of, kind):
                 else "UPDATE recsys_internal.settings SET format_version = 99"
             )
     else:
-        path.write_bytes(
-            {"text": b"a,b\n1,2\n" * 999, "empty": b"", "cut short": path.read_bytes()[:300_000]}[kind]
-        )
+        path.write_bytes({"text": b"a,b\n1,2\n" * 999, "empty": b"", "cut short": path.read_bytes()[:300_000]}[kind])
     before, db = path.read_bytes(), recsys_db.connect(path)
     for call in (db.build, lambda: db.recommend(1), lambda: db.load(demo.sql("FROM ratings"), replace=True)):
         with pytest.raises(RecsysError, match=r"damaged|not one made by recsys|newer"):
@@ -124,7 +122,5 @@ def test_reading_changes_nothing_and_failed_sql_changes_nothing(demo, copy_of):
 
 
 def test_storage_is_for_duckdb_1_4(demo):
-    tags = demo.sql(
-        "SELECT tags['storage_version'] AS version FROM duckdb_databases() WHERE path IS NOT NULL"
-    )
+    tags = demo.sql("SELECT tags['storage_version'] AS version FROM duckdb_databases() WHERE path IS NOT NULL")
     assert tags.version[0].startswith("v1.4")

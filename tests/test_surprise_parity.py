@@ -22,9 +22,7 @@ ALGORITHMS = {
 
 @pytest.fixture(scope="module")
 def u1(real_data, tmp_path_factory):
-    everything, test = (
-        pd.read_csv(real_data / "ml-100k" / f, sep="\t", names=COLUMNS) for f in ("u.data", "u1.test")
-    )
+    everything, test = (pd.read_csv(real_data / "ml-100k" / f, sep="\t", names=COLUMNS) for f in ("u.data", "u1.test"))
     train = pd.concat([everything, test]).drop_duplicates(keep=False)
     db = recsys_db.connect(tmp_path_factory.mktemp("u1") / "recsys.duckdb")
     db.load(train)
@@ -45,9 +43,7 @@ def tied_at_k(peer, trainset, user, movie, axis):
 def test_every_prediction_matches(u1, algorithm, axis):
     db, trainset, test = u1
     measure, changes = ALGORITHMS[algorithm]
-    peer = getattr(surprise, algorithm)(
-        k=K, sim_options={"name": measure, "user_based": axis == "user"}, verbose=False
-    )
+    peer = getattr(surprise, algorithm)(k=K, sim_options={"name": measure, "user_based": axis == "user"}, verbose=False)
     peer.fit(trainset)
     changes = {**changes, "fallback": changes["fallback"].format(axis)}
     ours = db.predict(

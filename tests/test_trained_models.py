@@ -16,9 +16,7 @@ def generated(seed=0):
     users, movies = np.nonzero(rng.random((USERS, MOVIES)) < 0.65)
     ratings = np.where((users + movies) % 2, 1.5, 4.5) + rng.normal(0, 0.6, len(users))
     when = pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.permutation(len(users)), unit="h")
-    return pd.DataFrame(
-        {"user_id": users, "movie_id": movies, "rating": ratings.round().clip(1, 5), "rated_at": when}
-    )
+    return pd.DataFrame({"user_id": users, "movie_id": movies, "rating": ratings.round().clip(1, 5), "rated_at": when})
 
 
 RATINGS = generated()
@@ -40,19 +38,12 @@ def trained(tmp_path_factory):
 
 
 def stored(db, step):
-    (name,) = db.sql(
-        f"SELECT DISTINCT name FROM recsys_internal.trained_tables WHERE name LIKE '%{step}%'"
-    ).name
+    (name,) = db.sql(f"SELECT DISTINCT name FROM recsys_internal.trained_tables WHERE name LIKE '%{step}%'").name
     return db.sql(f"SELECT * FROM recsys_internal.{name}")
 
 
 def scores(db, model, **changes):
-    return (
-        db.recommend(0, n=MOVIES, model=model, set=changes)
-        .query("source == @model")
-        .set_index("movie_id")
-        .score
-    )
+    return db.recommend(0, n=MOVIES, model=model, set=changes).query("source == @model").set_index("movie_id").score
 
 
 def recency(half_life):
@@ -137,9 +128,7 @@ def test_constant_ratings_and_text_ids(tmp_path):
 
 def test_the_defaults_beat_the_peers_on_ml_100k(loaded, real_data):
     """Tuned implicit ALS reaches an nDCG@10 of 0.472 on this split, and Surprise's SVD++ an RMSE of 0.933."""
-    results = loaded("ml-100k").evaluate(
-        ["ease", "blend"], test=real_data / "ml-100k" / "u1.test", store=False
-    )
+    results = loaded("ml-100k").evaluate(["ease", "blend"], test=real_data / "ml-100k" / "u1.test", store=False)
     results = results.set_index("model")
     assert results.ndcg["ease"] >= 0.473
     assert results.rmse["blend"] <= 0.915

@@ -16,9 +16,7 @@ DAMPING = {"model": "baseline", "metric": "rmse", "grid": {"movie_damping": [1, 
 def test_every_listed_value_is_one_that_its_model_takes(metric):
     for name, grid in candidates(metric).items():
         for key, values in grid.items():
-            assert len({built_in(name).using(**{key: value}).parameters[key] for value in values}) == len(
-                values
-            )
+            assert len({built_in(name).using(**{key: value}).parameters[key] for value in values}) == len(values)
 
 
 def test_trials_are_judged_on_a_split_of_the_training_part_alone(demo, copy_of):

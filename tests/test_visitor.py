@@ -37,9 +37,7 @@ def bench(tmp_path_factory):
 def visit(bench, source, **options):
     with bench.store.reading() as session:
         report = stage_visitor(session, bench.file(source) if isinstance(source, str) else source, **options)
-        return report, dict(
-            session.con.execute("SELECT movie_id, rating FROM memory.main.visitor_ratings").fetchall()
-        )
+        return report, dict(session.con.execute("SELECT movie_id, rating FROM memory.main.visitor_ratings").fetchall())
 
 
 def test_letterboxd_is_converted_and_never_matches_a_remake(bench):

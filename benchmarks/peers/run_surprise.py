@@ -8,9 +8,7 @@ import surprise
 from tasks import PREDICTIONS, main, write
 
 
-def predictions(
-    train: str, test: str, output: str, model: str, scale: tuple[float, float], **settings: Any
-) -> None:
+def predictions(train: str, test: str, output: str, model: str, scale: tuple[float, float], **settings: Any) -> None:
     reader = surprise.Reader(line_format="user item rating", sep=",", skip_lines=1, rating_scale=scale)
     trainset = surprise.Dataset.load_from_file(train, reader).build_full_trainset()
     predictor = getattr(surprise, model)(verbose=False, **settings).fit(trainset)

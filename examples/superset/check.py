@@ -16,9 +16,7 @@ USER = 42
 PATIENCE_MS = 120_000
 
 
-def check_dashboard(
-    address: str, password: str, database: Path, ratings: Path, screenshot: Path | None
-) -> None:
+def check_dashboard(address: str, password: str, database: Path, ratings: Path, screenshot: Path | None) -> None:
     """Raise unless the page shows the file's rows, and its new rows once the ratings are replaced."""
     blocked: list[str] = []
 
@@ -63,9 +61,7 @@ def _shows_the_file(page: Page, database: Path) -> pd.DataFrame:
     """Pick the user, compare each chart with the file, and return the user's list."""
     with recsys_db.connect(database) as db:
         first, listed = db.recommend(1), db.recommend(USER)
-        models = db.sql(
-            "SELECT model FROM evaluations WHERE is_latest AND ndcg IS NOT NULL ORDER BY ndcg DESC"
-        )
+        models = db.sql("SELECT model FROM evaluations WHERE is_latest AND ndcg IS NOT NULL ORDER BY ndcg DESC")
         counts = db.sql("SELECT n_recommended FROM recommendation_counts ORDER BY 1 DESC LIMIT 10")
     expect(_column(page, "Their list, with reasons", 2)).to_have_text(list(first.title))
     page.locator(".ant-select-selector").first.click()

@@ -63,12 +63,8 @@ def superset(prefix: Path, database: Path, home: Path, password: str) -> Iterato
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="The file to show. Default: the demo sample, whose ratings are generated.",
 )
-@click.option(
-    "--check", is_flag=True, help="Check the dashboard and a nightly reload in Chromium, then stop."
-)
-@click.option(
-    "--screenshot", type=click.Path(dir_okay=False, path_type=Path), help="With --check: a PNG to write."
-)
+@click.option("--check", is_flag=True, help="Check the dashboard and a nightly reload in Chromium, then stop.")
+@click.option("--screenshot", type=click.Path(dir_okay=False, path_type=Path), help="With --check: a PNG to write.")
 def main(prefix: Path, db: Path | None, check: bool, screenshot: Path | None) -> None:
     """Serve the starter dashboard from the Superset that is installed in the environment PREFIX."""
     if check and db:
@@ -93,9 +89,7 @@ def main(prefix: Path, db: Path | None, check: bool, screenshot: Path | None) ->
 
                 check_dashboard(address, password, database, SAMPLE / "ratings.csv", screenshot)
             else:
-                click.echo(
-                    f"Open {address}/superset/dashboard/recsys/ as admin, with the password {password}"
-                )
+                click.echo(f"Open {address}/superset/dashboard/recsys/ as admin, with the password {password}")
                 click.prompt("Press Enter to stop", default="", show_default=False)
 
 

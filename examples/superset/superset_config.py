@@ -5,7 +5,5 @@ TALISMAN_CONFIG = {
     "force_https": False,
     "session_cookie_secure": False,
     # Superset's own policy lets its page fetch a tracking pixel. This one allows no other host.
-    "content_security_policy": {
-        "default-src": ["'self'", "'unsafe-inline'", "'unsafe-eval'", "data:", "blob:"]
-    },
+    "content_security_policy": {"default-src": ["'self'", "'unsafe-inline'", "'unsafe-eval'", "data:", "blob:"]},
 }

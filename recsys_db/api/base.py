@@ -32,9 +32,7 @@ def _release(text: str) -> list[int]:
 class Base(Generic[Result]):
     """A file, a way to `deliver` a table of results, and a way to `tell` the user something on the side."""
 
-    def __init__(
-        self, store: Store, deliver: Callable[[Session, Sql], Result], tell: Callable[[str], None]
-    ) -> None:
+    def __init__(self, store: Store, deliver: Callable[[Session, Sql], Result], tell: Callable[[str], None]) -> None:
         self.store = store
         self._deliver = deliver
         self._tell = tell
@@ -77,9 +75,7 @@ class Base(Generic[Result]):
         with self._reading() as session:
             return self._answer(session, render("engine/rows", table=Sql("status")))
 
-    def _model(
-        self, session: Session, name: ModelName, changes: Changed, default: Model | None = None
-    ) -> Model:
+    def _model(self, session: Session, name: ModelName, changes: Changed, default: Model | None = None) -> Model:
         """Return the named model, or else `default` or the file's, with `changes`. It must be able to run."""
         from recsys_db.lists import unmet_need
 

@@ -52,9 +52,7 @@ class Evaluation(Base[Result]):
         from recsys_db.evaluation.bench import Bench
         from recsys_db.evaluation.splits import Split, split_options
 
-        asked = split_options(
-            split, test=test, test_size=test_size, folds=folds, date=date, sample=sample, seed=seed
-        )
+        asked = split_options(split, test=test, test_size=test_size, folds=folds, date=date, sample=sample, seed=seed)
         parts = (options.choice("only", only, options.PARTS),) if only else options.PARTS
         depth, miss_cost = (
             options.whole("n", n, 1, options.LONGEST_LIST),
@@ -69,16 +67,12 @@ class Evaluation(Base[Result]):
                         raise RecsysError(NO_RATINGS)
                     self._tell(NO_RATINGS)
                     parts = ("lists",)
-                models = comparison.find_models(
-                    session, names or comparison.usual_models(session), set or {}, skip
-                )
+                models = comparison.find_models(session, names or comparison.usual_models(session), set or {}, skip)
                 bench = Bench(session, Split(session, asked, self._tell), parts, depth, relevant, test_users)
                 metrics = comparison.compare(bench, models, skip)
                 run = comparison.set_aside(bench, metrics, miss_cost, Path(folder)) if store else None
                 if brief:
-                    self._tell(
-                        f"Tested on {bench.n_ratings:,} ratings by {bench.n_users:,} users: {bench.split}."
-                    )
+                    self._tell(f"Tested on {bench.n_ratings:,} ratings by {bench.n_users:,} users: {bench.split}.")
                     shown = {"with_ratings": "ratings" in parts, "with_lists": "lists" in parts}
                     result = self._answer(session, render("evaluate/brief", of=metrics, **shown))
                 else:

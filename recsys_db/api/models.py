@@ -41,13 +41,9 @@ class Models(Base[Result]):
             rules, names = family_parameters(chosen.family), list(chosen.parameters)
             values = [json.dumps(value).strip('"') for value in chosen.parameters.values()]
             meanings = [rules.get(name, {}).get("help") for name in names]
-            return self._answer(
-                session, render("ask/parameters", names=names, values=values, meanings=meanings)
-            )
+            return self._answer(session, render("ask/parameters", names=names, values=values, meanings=meanings))
 
-    def add_model(
-        self, name: str, base: ModelName = None, set: Changed = None, *, default: bool = False
-    ) -> None:
+    def add_model(self, name: str, base: ModelName = None, set: Changed = None, *, default: bool = False) -> None:
         """Install `base` (a model or a template file; by default the model called `name`) as views `<name>_*`."""
         with self._writing() as session:
             name = self._add(session, name, base, set)
@@ -62,9 +58,7 @@ class Models(Base[Result]):
                 installed = ", ".join(session.catalogue.installed)
                 raise RecsysError(f"No model {name!r} is installed. The installed ones are: {installed}.")
             if name == session.settings.default_model:
-                raise RecsysError(
-                    f"{name} is the default model. Choose another first: `recsys models default`."
-                )
+                raise RecsysError(f"{name} is the default model. Choose another first: `recsys models default`.")
             session.run("change/drop_model", name=name)
 
     def set_default(self, name: str) -> None:
@@ -84,9 +78,7 @@ class Models(Base[Result]):
         with self._reading() as session:
             models = session.catalogue.names()
             kinds = [template.rpartition("/")[2] for template in templates.names("public/per_model")]
-            shared = {
-                t.rpartition("/")[2]: t for folder in ("public", "macros") for t in templates.names(folder)
-            }
+            shared = {t.rpartition("/")[2]: t for folder in ("public", "macros") for t in templates.names(folder)}
             prefix, _, suffix = name.lower().rpartition("_")
             if name.lower() in shared and not (model or set):
                 return query(default_plan(session).ref(shared[name.lower()]))
@@ -115,10 +107,6 @@ class Models(Base[Result]):
         root, earlier, _ = session.catalogue.recipes.get(model.name, (model.name, {}, None))
         if name in definitions()["models"] and (name != root or model.template):
             raise UsageError(f"{name} is a built-in model. Give yours another name.")
-        changed = {
-            key: model.parameters[key] for key in {**earlier, **(changes or {})} if key in model.parameters
-        }
-        session.run(
-            "change/add_model", name=name, base=root, changes=json.dumps(changed), template=model.template
-        )
+        changed = {key: model.parameters[key] for key in {**earlier, **(changes or {})} if key in model.parameters}
+        session.run("change/add_model", name=name, base=root, changes=json.dumps(changed), template=model.template)
         return name

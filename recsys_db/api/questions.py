@@ -52,16 +52,12 @@ class Questions(Base[Result]):
                 from recsys_db.loading import stage_ratings
 
                 stage_ratings(session, pairs, "asked_pairs", need_rating=False)
-                plan = Plan(
-                    session.settings, self._model(session, model, set), {"pairs": scratch("asked_pairs")}
-                )
+                plan = Plan(session.settings, self._model(session, model, set), {"pairs": scratch("asked_pairs")})
                 plan = plan.using(bind={"people": plan.ref("serve/pair_people")})
             elif all:
                 plan = Plan(session.settings, self._model(session, model, set))
                 if not several(movie) and session.row("ask/grid_size")[0] > MOST_PREDICTIONS:
-                    raise RecsysError(
-                        f"That is over {MOST_PREDICTIONS:,} predictions. Name users, movies or pairs."
-                    )
+                    raise RecsysError(f"That is over {MOST_PREDICTIONS:,} predictions. Name users, movies or pairs.")
             else:
                 plan, only = self._audience(session, model, set, user, like, ratings)
             if several(movie):
@@ -70,9 +66,7 @@ class Questions(Base[Result]):
             if only is None:
                 runner.table(predictions, f"{plan.model.name}: predictions")
             rows = runner.query(plan.ref("serve/titled_predictions", of=predictions), only)
-            return self._answer(
-                session, _wide(runner, rows, "movie_id", "predicted_rating") if wide else rows
-            )
+            return self._answer(session, _wide(runner, rows, "movie_id", "predicted_rating") if wide else rows)
 
     def explain(
         self,
@@ -124,15 +118,11 @@ class Questions(Base[Result]):
                 plan, only = self._audience(session, model, set, user, like, ratings)
             axis = plan.model.parameters.get("axis")
             if axis is None or (axis == "movie" and not all):
-                raise UsageError(
-                    f"{plan.model.name} does not compare users. Try collab, or `similar` for movies."
-                )
+                raise UsageError(f"{plan.model.name} does not compare users. Try collab, or `similar` for movies.")
             pairs = plan.ref("similarity/similarity" if wide else "models/neighbourhood/neighbours")
             if all:
                 runner.table(pairs, f"{plan.model.name}: neighbours")
-            rows = runner.query(
-                plan.ref("serve/closest_first", of=pairs, wide=wide, n=n and list_length(n)), only
-            )
+            rows = runner.query(plan.ref("serve/closest_first", of=pairs, wide=wide, n=n and list_length(n)), only)
             return self._answer(session, _wide(runner, rows, "neighbour_id", "similarity") if wide else rows)
 
     def sql(self, query: str) -> Result:
@@ -181,6 +171,4 @@ def _wide(runner: Runner, rows: Sql, column: str, cell: str) -> Sql:
     if len(ids) > MOST_COLUMNS:
         raise RecsysError(f"A matrix has at most {MOST_COLUMNS:,} columns. Leave out wide, or ask for less.")
     row = Sql(session.con.sql(render("engine/rows", table=table)).columns[0])
-    return render(
-        "serve/wide", of=table, row=row, column=Sql(column), cell=Sql(cell), columns=[id for (id,) in ids]
-    )
+    return render("serve/wide", of=table, row=row, column=Sql(column), cell=Sql(cell), columns=[id for (id,) in ids])

@@ -51,9 +51,7 @@ class Recommending(Base[Result]):
         shaping = {name: value for name, value in shaping.items() if value is not None}
         with self._reading() as session:
             filters = movie_filters(session, genre, min_year, max_year, exclude, where)
-            is_default = model in (None, session.settings.default_model) and not (
-                set or shaping or filters or together
-            )
+            is_default = model in (None, session.settings.default_model) and not (set or shaping or filters or together)
             if is_default and n <= session.settings.list_depth and (all or len(users) == 1):
                 table = _everyone_from_view(session, n) if all else _one_from_views(session, users[0], n)
                 if table:

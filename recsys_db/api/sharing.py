@@ -25,9 +25,7 @@ LONGEST_SCHEMA_BYTES = 63
 class Sharing(Base[Result]):
     """Results for other tools: `publish`, `export` and `report`."""
 
-    def publish(
-        self, url: str, *, schema: str = "recsys", table: str | Sequence[str] | None = None
-    ) -> Result:
+    def publish(self, url: str, *, schema: str = "recsys", table: str | Sequence[str] | None = None) -> Result:
         """Write the serving tables, or those that `table` names, to a PostgreSQL schema in one transaction.
 
         Returns one row per table.

@@ -15,17 +15,11 @@ from recsys_db.cli.output import tell
 
 @click.command()
 @click.option("-n", type=int, default=50, show_default=True, help="Ranks to store for each user.")
-@click.option(
-    "--format", type=click.Choice(["table", "csv", "json"], case_sensitive=False), help="Default: table."
-)
-@click.option(
-    "--output", "-o", metavar="PATH", help="Write the status to this file. Spark: the folder to build in."
-)
+@click.option("--format", type=click.Choice(["table", "csv", "json"], case_sensitive=False), help="Default: table.")
+@click.option("--output", "-o", metavar="PATH", help="Write the status to this file. Spark: the folder to build in.")
 @click.option("--from-spark", metavar="DIR", help="Store the lists that Spark has built in this folder.")
 @click.option("--default", is_flag=True, help="With --from-spark: make its model the file's default.")
-@click.option(
-    "--engine", type=click.Choice(["duckdb", "spark"], case_sensitive=False), help="Default: duckdb."
-)
+@click.option("--engine", type=click.Choice(["duckdb", "spark"], case_sensitive=False), help="Default: duckdb.")
 @click.option("--master", metavar="URL", help="Spark: the master. Default: local[*].")
 @click.option("--ratings", metavar="SOURCE", help="Spark: a Parquet file or folder, or a table.")
 @click.option("--movies", metavar="SOURCE", help="Spark: titles and genres, as a file, Parquet or a table.")
@@ -35,9 +29,7 @@ from recsys_db.cli.output import tell
 )
 @click.option("--scale", metavar="LOW..HIGH", help="Spark: the rating scale. Default: inferred.")
 @click.option("--implicit", is_flag=True, help="Spark: the rows are a log or counts, not ratings.")
-@click.option(
-    "--unrated", multiple=True, metavar="VALUE", help="Spark: a value that means no rating. Repeatable."
-)
+@click.option("--unrated", multiple=True, metavar="VALUE", help="Spark: a value that means no rating. Repeatable.")
 @click.option("--user-column", metavar="COLUMN", help="Spark: the column of user ids.")
 @click.option("--movie-column", metavar="COLUMN", help="Spark: the column of movie ids.")
 @click.option("--rating-column", metavar="COLUMN", help="Spark: the column of ratings.")
@@ -62,9 +54,7 @@ def build(
         from recsys_db.spark import build as build_on_spark
 
         built = build_on_spark(spark.pop("master"), spark.pop("ratings"), output, n=n, **spark)
-        tell(
-            f"Built {built.model} for {built.n_users:,} users from {built.n_ratings:,} ratings, in {output}."
-        )
+        tell(f"Built {built.model} for {built.n_users:,} users from {built.n_ratings:,} ratings, in {output}.")
         return
     _refuse("needs --engine spark", *spark)
     db = database(format, Path(output) if output else None)

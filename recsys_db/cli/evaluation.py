@@ -21,30 +21,22 @@ split_options = shared.group(
 )
 folds_option = click.option("--folds", type=int, help="The folds of a kfold split. Default: 5.")
 judging_options = shared.group(
-    click.option(
-        "--model", "-m", multiple=True, metavar="NAME", help="A model or .sql template. Repeatable."
-    ),
+    click.option("--model", "-m", multiple=True, metavar="NAME", help="A model or .sql template. Repeatable."),
     shared.set_option,
     click.option("--test", metavar="FILE", help="Test ratings. Their pairs are left out of training."),
     split_options,
     click.option("--test-users", type=int, metavar="N", help="Test only N users; all are still trained on."),
     click.option("-n", type=int, default=10, show_default=True, help="The length of the lists."),
-    click.option(
-        "--relevant", type=float, metavar="RATING", help="The lowest liked rating. Default: 4 on 1..5."
-    ),
+    click.option("--relevant", type=float, metavar="RATING", help="The lowest liked rating. Default: 4 on 1..5."),
 )
 
 
 @click.command()
 @judging_options
 @folds_option
-@click.option(
-    "--miss-cost", type=float, default=1, help="In cost curves: a missed movie, against a bad pick."
-)
+@click.option("--miss-cost", type=float, default=1, help="In cost curves: a missed movie, against a bad pick.")
 @click.option("--only", type=click.Choice(PARTS, case_sensitive=False), help="Compute only these metrics.")
-@click.option(
-    "--store/--no-store", default=True, help="Whether to keep the run in the database. Default: yes."
-)
+@click.option("--store/--no-store", default=True, help="Whether to keep the run in the database. Default: yes.")
 @click.option("--full", is_flag=True, help="Every column in the table, as in CSV and JSON.")
 @shared.output_options
 def evaluate(format: str | None, output: Path | None, full: bool, **options: Any) -> None:
@@ -77,9 +69,7 @@ def split(folder: str | None, output: str | None, **options: Any) -> None:
     show_default=True,
     help="The goal.",
 )
-@click.option(
-    "--budget", type=float, default=60, show_default=True, metavar="SECONDS", help="The time to search."
-)
+@click.option("--budget", type=float, default=60, show_default=True, metavar="SECONDS", help="The time to search.")
 @click.option(
     "--grid",
     multiple=True,
@@ -87,9 +77,7 @@ def split(folder: str | None, output: str | None, **options: Any) -> None:
     metavar="KEY=A,B,C",
     help="Try these values. Repeatable.",
 )
-@click.option(
-    "--default", is_flag=True, help="Install the winner as the model that `recommendations` serves."
-)
+@click.option("--default", is_flag=True, help="Install the winner as the model that `recommendations` serves.")
 @click.option("--name", metavar="NAME", help="Install the winner under this name.")
 @judging_options
 @shared.output_options

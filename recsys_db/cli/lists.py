@@ -14,14 +14,10 @@ from recsys_db.cli.options import database
 @click.command()
 @shared.audience_options
 @click.option("--all", is_flag=True, help="Every user.")
-@click.option(
-    "--together", is_flag=True, help="One list for all the named users, of movies that none has seen."
-)
+@click.option("--together", is_flag=True, help="One list for all the named users, of movies that none has seen.")
 @click.option("-n", type=int, default=10, show_default=True, help="The length of the list.")
 @shared.filter_options
-@click.option(
-    "--diversity", type=float, metavar="0..1", help="Favour genres that the list does not have yet."
-)
+@click.option("--diversity", type=float, metavar="0..1", help="Favour genres that the list does not have yet.")
 @click.option("--novelty", type=float, metavar="0..1", help="Favour movies with few ratings.")
 @shared.model_options
 @shared.output_options

@@ -32,9 +32,7 @@ from recsys_db.loading.options import DATE_ORDERS, LAYOUTS
 @click.option("--ignore", multiple=True, metavar="NAME", help="A column or row to leave out. Repeatable.")
 @click.option("--implicit", is_flag=True, help="The rows are a log or counts, not ratings.")
 @click.option("--table", "--sheet", metavar="NAME", help="The table of a DuckDB file, or a workbook's sheet.")
-@click.option(
-    "--header/--no-header", default=None, help="Whether a row names the columns. Default: inferred."
-)
+@click.option("--header/--no-header", default=None, help="Whether a row names the columns. Default: inferred.")
 @click.option("--separator", metavar="TEXT", help="What stands between cells. Default: inferred.")
 @click.option("--encoding", metavar="NAME", help="Default: UTF-8, UTF-16 or Windows-1252.")
 @click.option("--date-order", type=click.Choice(DATE_ORDERS), help="How to read a date like 01/02/2024.")
@@ -50,9 +48,7 @@ def load(paths: tuple[str, ...], **options: Any) -> None:
 
 @click.command()
 @click.argument("name", type=click.Choice(list(downloads.DATA_SETS)))
-@click.option(
-    "--to", "folder", type=click.Path(file_okay=False, path_type=Path), default=".", help="The folder."
-)
+@click.option("--to", "folder", type=click.Path(file_okay=False, path_type=Path), default=".", help="The folder.")
 def download(name: str, folder: Path) -> None:
     """Fetch a MovieLens zip, verify its checksum, and print its path."""
     path = downloads.download(name, folder, progress)

@@ -38,9 +38,7 @@ def show(format: str | None, output: Path | None, name: str) -> None:
 
 @models.command()
 @click.argument("name")
-@click.option(
-    "--from", "base", metavar="MODEL", help="A model, or a .sql template of your own. Default: NAME."
-)
+@click.option("--from", "base", metavar="MODEL", help="A model, or a .sql template of your own. Default: NAME.")
 @shared.set_option
 @click.option("--default", is_flag=True, help="Also make it the model that `recommendations` serves.")
 def add(name: str, **options: Any) -> None:

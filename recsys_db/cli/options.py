@@ -59,12 +59,8 @@ def with_more_favourites(options: dict[str, Any]) -> dict[str, Any]:
 
 
 output_options = group(
-    click.option(
-        "--format", type=click.Choice(["table", "csv", "json"], case_sensitive=False), help="Default: table."
-    ),
-    click.option(
-        "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."
-    ),
+    click.option("--format", type=click.Choice(["table", "csv", "json"], case_sensitive=False), help="Default: table."),
+    click.option("--output", "-o", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file."),
 )
 set_option = click.option(
     "--set", multiple=True, callback=key_values, metavar="KEY=VALUE", help="Change a parameter of the model."
@@ -73,25 +69,15 @@ model_options = group(
     click.option("--model", "-m", metavar="NAME", help="A model, or a .sql template of your own."), set_option
 )
 audience_options = group(
-    click.option(
-        "--user", "-u", multiple=True, callback=or_none, metavar="ID", help="A user. Repeat for several."
-    ),
-    click.option(
-        "--like", multiple=True, callback=or_none, metavar="MOVIE...", help="Favourites, by id or title."
-    ),
+    click.option("--user", "-u", multiple=True, callback=or_none, metavar="ID", help="A user. Repeat for several."),
+    click.option("--like", multiple=True, callback=or_none, metavar="MOVIE...", help="Favourites, by id or title."),
     click.option("--ratings", metavar="FILE", help="A Letterboxd or IMDb export, or a title,rating file."),
     click.argument("more", nargs=-1, metavar=""),
 )
 filter_options = group(
-    click.option(
-        "--genre", multiple=True, metavar="GENRE", help="Only this genre. Repeat for any of several."
-    ),
+    click.option("--genre", multiple=True, metavar="GENRE", help="Only this genre. Repeat for any of several."),
     click.option("--min-year", type=int, metavar="YEAR", help="Only movies from this year on."),
     click.option("--max-year", type=int, metavar="YEAR", help="Only movies up to this year."),
-    click.option(
-        "--exclude", multiple=True, metavar="MOVIE", help="Leave out this movie. Repeat for several."
-    ),
-    click.option(
-        "--where", metavar="SQL", help="A condition on the columns of movies, n_ratings and avg_rating."
-    ),
+    click.option("--exclude", multiple=True, metavar="MOVIE", help="Leave out this movie. Repeat for several."),
+    click.option("--where", metavar="SQL", help="A condition on the columns of movies, n_ratings and avg_rating."),
 )

@@ -35,9 +35,7 @@ def publish(format: str | None, output: Path | None, url: str, schema: str, tabl
 
 @click.command()
 @click.argument("path", required=False)
-@click.option(
-    "--format", type=click.Choice(FORMATS, case_sensitive=False), help="Default: PATH's suffix, or parquet."
-)
+@click.option("--format", type=click.Choice(FORMATS, case_sensitive=False), help="Default: PATH's suffix, or parquet.")
 @table_option
 @click.option("--output", "-o", metavar="PATH", help="Another way to give PATH.")
 def export(path: str | None, output: str | None, format: str | None, table: tuple[str, ...]) -> None:

@@ -17,9 +17,7 @@ from recsys_db.session import Session, scratch
 from recsys_db.templates import Sql, render
 
 PREDICTIONS, LISTS, TOTALS = (scratch(f"run_{name}") for name in ("predictions", "lists", "totals"))
-_TRAIN, _TRUTH, _PEOPLE, _OBVIOUS = (
-    scratch(f"fold_{name}") for name in ("train", "truth", "people", "obvious")
-)
+_TRAIN, _TRUTH, _PEOPLE, _OBVIOUS = (scratch(f"fold_{name}") for name in ("train", "truth", "people", "obvious"))
 
 
 @dataclass
@@ -52,9 +50,7 @@ class Bench:
         if relevant is not None:
             self.relevant_from = options.number("relevant", relevant, settings.scale_low, settings.scale_high)
         elif not settings.implicit:
-            self.relevant_from = round(
-                settings.scale_low + 0.75 * (settings.scale_high - settings.scale_low), 9
-            )
+            self.relevant_from = round(settings.scale_low + 0.75 * (settings.scale_high - settings.scale_low), 9)
         most = None if test_users is None else options.whole("test_users", test_users, 1)
         people = render("evaluate/test_people", marked=split.marked, most=most, seed=split.options["seed"])
         self._tested = session.keep(scratch("tested_users"), people)
@@ -66,9 +62,7 @@ class Bench:
         session, split = self.session, self.split
         for self._fold in split.folds:
             test = split.part("test", self._fold)
-            truth = split.plan.ref(
-                "evaluate/truth", of=test, tested=self._tested, relevant_from=self.relevant_from
-            )
+            truth = split.plan.ref("evaluate/truth", of=test, tested=self._tested, relevant_from=self.relevant_from)
             session.keep(_TRAIN, query(split.part("train", self._fold)))
             self.n_ratings += self._count(session.keep(_TRUTH, query(truth)))
             session.keep(_PEOPLE, query(split.plan.using(bind={"pairs": _TRUTH}).ref("serve/pair_people")))
@@ -99,9 +93,7 @@ class Bench:
             for table, rows, totals in results:
                 for target, step in [(table, rows)] * keep_rows + [(TOTALS, totals)]:
                     sql = runner.query(step)
-                    self.session.run(
-                        "evaluate/run/add", table=target, label=label, fold=self._fold, query=sql
-                    )
+                    self.session.run("evaluate/run/add", table=target, label=label, fold=self._fold, query=sql)
         finally:
             runner.clear()
         entrant = Entrant(len(self.entrants), label, model.parameters_json, model.predicts)

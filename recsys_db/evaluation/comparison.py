@@ -31,9 +31,7 @@ def usual_models(session: Session) -> list[str]:
     return [*(name for name in dict.fromkeys(own) if name not in YARDSTICKS), *YARDSTICKS]
 
 
-def find_models(
-    session: Session, names: Iterable[Any], changes: Mapping[str, Any], skip: Tell | None
-) -> list[Model]:
+def find_models(session: Session, names: Iterable[Any], changes: Mapping[str, Any], skip: Tell | None) -> list[Model]:
     """Find models, and give each the `changes` that it has parameters for.
 
     One that cannot run on this data is an error, or with `skip` a message.
@@ -82,9 +80,7 @@ def compare(bench: Bench, models: list[Model], skip: Tell | None) -> Sql:
         if not bench.entrants:
             raise RecsysError("None of the models could run.")
     facts = {name: getattr(bench, name) for name in ("n_ratings", "n_users", "relevant_from")}
-    return bench.session.keep(
-        scratch("run_metrics"), bench.query("summary", description=str(bench.split), **facts)
-    )
+    return bench.session.keep(scratch("run_metrics"), bench.query("summary", description=str(bench.split), **facts))
 
 
 def set_aside(bench: Bench, metrics: Sql, miss_cost: float, folder: Path) -> dict[str, Any]:

@@ -16,10 +16,7 @@ from recsys_db.templates import Sql, render
 
 def file_format(session: Session, split: Split, asked: str | None, tell: Callable[[str], None]) -> str:
     """Choose CSV, unless an id cannot stand in it both unchanged and harmless."""
-    if (
-        asked == "parquet"
-        or not session.row("evaluate/run/has_formula_ids", marked=split.marked, formula=FORMULA)[0]
-    ):
+    if asked == "parquet" or not session.row("evaluate/run/has_formula_ids", marked=split.marked, formula=FORMULA)[0]:
         return asked or "csv"
     cause = "Some ids start like a spreadsheet formula, and CSV cannot hold them safely"
     if asked:

@@ -36,9 +36,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
 def split_options(split: str | None = None, **more: Any) -> dict[str, Any]:
     """Check a split's options, and return those that are set. `test`, `folds` and `date` imply theirs."""
     given = {name: _CHECKS[name](value) for name, value in more.items() if value is not None}
-    implied = [
-        kind for kind, name in (("file", "test"), ("kfold", "folds"), ("date", "date")) if name in given
-    ]
+    implied = [kind for kind, name in (("file", "test"), ("kfold", "folds"), ("date", "date")) if name in given]
     method = options.choice("split", split, options.SPLITS) if split else next(iter(implied), "random")
     if stray := sorted(set(given) - _TAKES[method] - {"seed", "sample"}):
         raise UsageError(f"{stray[0]} does not go with a {method} split.")

@@ -22,9 +22,7 @@ def statistics(session: Session, by: list[Any], pivot: bool) -> Sql:
     groups = session.keep(scratch("groups"), query(plan.ref("stats/groups", by=attributes)))
     names, headings = [name for _, name in attributes], []
     if pivot and len(names) > 1:
-        headings = session.run(
-            "stats/headings", of=groups, position=len(names), most=MOST_HEADINGS
-        ).fetchall()
+        headings = session.run("stats/headings", of=groups, position=len(names), most=MOST_HEADINGS).fetchall()
         if len(headings) > MOST_HEADINGS:
             raise RecsysError(f"{names[-1]} has over {MOST_HEADINGS} values. Name it first, or use --long.")
     return render("stats/by_group", of=groups, names=names, headings=[label for (label,) in headings])

@@ -38,8 +38,7 @@ class Trial(NamedTuple):
 
 def _spelled(changes: Mapping[str, Any]) -> str:
     return " ".join(
-        f"{key}={value:.12g}" if isinstance(value, float) else f"{key}={value}"
-        for key, value in changes.items()
+        f"{key}={value:.12g}" if isinstance(value, float) else f"{key}={value}" for key, value in changes.items()
     )
 
 
@@ -58,9 +57,7 @@ def validation_split(session: Session, asked: Mapping[str, Any], tell: Tell) -> 
     return Split(session, again | ({"method": "random"} if "test" in asked else {}), tell, of=train)
 
 
-def contenders(
-    session: Session, names: list[Any], metric: str, changes: Mapping[str, Any], tell: Tell
-) -> list[Model]:
+def contenders(session: Session, names: list[Any], metric: str, changes: Mapping[str, Any], tell: Tell) -> list[Model]:
     """Return the named models, or the default and the listed ones. All keep the default's condition."""
     usual = [session.settings.default_model, *candidates(metric)]
     models = find_models(session, names or usual, changes, None if names else tell)

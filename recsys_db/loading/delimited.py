@@ -58,9 +58,7 @@ def open_delimited(session: Session, name: str, text: Text, wanted: Wanted, sepa
         raise RecsysError(f"{name} has a line longer than the limit of 1 MB.")
     start = "".join(text.head)[:200]
     if 4 * start.count("\0") > len(start):
-        raise RecsysError(
-            f"{name} is in no format that can be loaded. If it is text, try --encoding utf-16-le."
-        )
+        raise RecsysError(f"{name} is in no format that can be loaded. If it is text, try --encoding utf-16-le.")
     separator = _SEPARATOR_NAMES.get(separator or "", separator) or _find_separator(text, wanted)
     escapes = ['"', "\\"] if text.has_quotes and len(separator) == 1 else []
     failures: list[Exception] = []
@@ -85,9 +83,7 @@ def _find_separator(text: Text, wanted: Wanted) -> str:
         widths = Counter(len(row) for row in dialect.split(lines) if len(row) > 1)
         return max(((count + widths.total(), width) for width, count in widths.items()), default=(0, 0))
 
-    fits = {
-        separator: fit(separator) for separator in _SEPARATORS if separator != " " or not wanted.has_titles
-    }
+    fits = {separator: fit(separator) for separator in _SEPARATORS if separator != " " or not wanted.has_titles}
     return max(fits, key=fits.__getitem__) if any(map(any, fits.values())) else ","
 
 

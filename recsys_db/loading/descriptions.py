@@ -48,17 +48,13 @@ class Descriptions:
         rows = table.rows(numbered=True)
         with parsing(table.name):
             needed = column(roles.get("title", roles["id"]))
-            found = self._session.run(
-                "load/first_bad_description", rows=rows, id=column(roles["id"]), needed=needed
-            )
+            found = self._session.run("load/first_bad_description", rows=rows, id=column(roles["id"]), needed=needed)
             for row, surplus in found.fetchall():
                 cause = f"{surplus[:80]!r} stands past the last column. Does a cell lack its quotes?"
                 raise table.error(row, cause if surplus else "the id is blank, or the row has too few cells.")
             flags = _genre_flags(table) if part == "movies" and "genres" not in roles else {}
             further = [at for at in range(len(table.header)) if at not in (*roles.values(), *flags.values())]
-            further = (
-                [at for at in further if table.header[at] or table.values(at)] if part != "links" else []
-            )
+            further = [at for at in further if table.header[at] or table.values(at)] if part != "links" else []
             self.add(part, rows, roles, has_points(table.values(roles["id"])), table, further, flags)
 
     def add(
@@ -83,9 +79,7 @@ class Descriptions:
                 kept.append((name, column(at), "VARCHAR" if _CODES.search(columns.key(name)) else kind))
         genres = column(roles["genres"]) if "genres" in roles else None
         if flags:
-            rows = render(
-                "load/genre_flags", rows=rows, flags=[(name, column(at)) for name, at in flags.items()]
-            )
+            rows = render("load/genre_flags", rows=rows, flags=[(name, column(at)) for name, at in flags.items()])
             genres = identifier("genre_cell")
         is_stand_in = further is None and roles.get("title") == roles["id"]  # any real title is better
         rank = -1 if is_stand_in else len(self.movies) + len(self.users) + 1
@@ -121,11 +115,7 @@ class Descriptions:
         roles = columns.recognise(table.header, names)
         roles.pop("attribute", None)
         id_name = self._options.user_column if part == "users" else self._options.movie_column
-        if (
-            id_name
-            and not str(id_name).isdecimal()
-            and (at := columns.position_of(id_name, table.header)) is not None
-        ):
+        if id_name and not str(id_name).isdecimal() and (at := columns.position_of(id_name, table.header)) is not None:
             roles["id"] = at
         if part == "movies" and self._options.title_column:
             roles["title"] = columns.require(self._options.title_column, table.header, table.name)
@@ -154,11 +144,7 @@ def _usual_header(table: Table, part: str) -> list[str]:
     elif width > 5 and all(set(table.values(at)) <= {"0", "1"} for at in range(5, width)):
         names = ["movie_id", "title", "release_date", "video_release_date", "imdb_url", *_FLAGS]
     elif width > 2 and second_is_number:
-        names = (
-            ["movie_id", "year", "title", "genres"]
-            if not columns.is_numeric(table.values(2))
-            else ["movie_id"]
-        )
+        names = ["movie_id", "year", "title", "genres"] if not columns.is_numeric(table.values(2)) else ["movie_id"]
     else:
         names = [
             "movie_id",

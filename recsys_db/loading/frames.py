@@ -25,9 +25,7 @@ def flatten(frame: pd.DataFrame, wanted: Wanted) -> tuple[list[str], pd.DataFram
     elif is_wide:
         has_labels = not (isinstance(frame.index, pd.RangeIndex) and _starts_with_labels(frame, wanted))
     else:
-        has_labels = (
-            frame.index.inferred_type == "string" and len(columns.recognise(header, wanted.names)) < 2
-        )
+        has_labels = frame.index.inferred_type == "string" and len(columns.recognise(header, wanted.names)) < 2
     if has_labels:
         header = [str(level or "") for level in frame.index.names] + header
         frame = frame.reset_index(allow_duplicates=True)
@@ -89,11 +87,7 @@ def _check_workbook(name: str, path: Path) -> None:
 def from_json(name: str, document: dict[str, Any], wanted: Wanted) -> pd.DataFrame:
     """One JSON object: a wrapper around records, a mapping of columns, or {user: {movie: rating}}."""
     nested = {key: value for key, value in document.items() if isinstance(value, dict | list)}
-    lists = [
-        key
-        for key, value in nested.items()
-        if isinstance(value, list) and value and isinstance(value[0], dict)
-    ]
+    lists = [key for key, value in nested.items() if isinstance(value, list) and value and isinstance(value[0], dict)]
     try:
         if lists:
             return pd.DataFrame(nested[wanted.choose(name, lists)], dtype=object)

@@ -24,9 +24,7 @@ class Entries:
     points: tuple[bool, bool]  # whether user and movie ids are spelled 12.0
     dates: list[str] | None = None  # the first few
     names: tuple[str, str] | None = None  # of a long table's movie and rating columns
-    titles: tuple[Sql, dict[str, int]] | None = (
-        None  # rows that describe the movies, and their columns' roles
-    )
+    titles: tuple[Sql, dict[str, int]] | None = None  # rows that describe the movies, and their columns' roles
 
 
 def find_entries(reader: Reader, table: Table, options: LoadOptions, *, need_rating: bool = True) -> Entries:
@@ -71,11 +69,7 @@ def _roles(table: Table, kept: list[int], options: LoadOptions) -> dict[str, int
     if any(table.header):
         header = [name if at in free else "" for at, name in enumerate(table.header)]
         return columns.recognise(header, columns.RATINGS) | stated
-    if (
-        "date" not in stated
-        and len(free) + len(stated) == 3
-        and _are_dates(table.values(free[-1]) if free else [])
-    ):
+    if "date" not in stated and len(free) + len(stated) == 3 and _are_dates(table.values(free[-1]) if free else []):
         stated["date"] = free.pop()
     return dict(zip([role for role in given if role not in stated], free, strict=False)) | stated
 
@@ -104,15 +98,11 @@ def _looks_wide(table: Table, kept: list[int], roles: dict[str, int]) -> bool:
     )
 
 
-def _long(
-    table: Table, kept: list[int], roles: dict[str, int], options: LoadOptions, need_rating: bool
-) -> Entries:
+def _long(table: Table, kept: list[int], roles: dict[str, int], options: LoadOptions, need_rating: bool) -> Entries:
     _require_user_and_movie(table, kept, roles, options)
     header = table.header
     value = roles.get("rating", roles.get("count"))
-    described = columns.recognise(
-        [name if at in kept else "" for at, name in enumerate(header)], columns.DESCRIPTIONS
-    )
+    described = columns.recognise([name if at in kept else "" for at, name in enumerate(header)], columns.DESCRIPTIONS)
     if value is None and need_rating and not options.implicit:
         for at in sorted(set(kept) - set(roles.values()) - set(described.values())):
             if (
@@ -126,9 +116,7 @@ def _long(
                 )
     for at in roles.values():
         if header[at] and sum(header[other].lower() == header[at].lower() for other in kept) > 1:
-            raise RecsysError(
-                f"{table.name} has two columns named {header[at]!r}. Drop one with --ignore POSITION."
-            )
+            raise RecsysError(f"{table.name} has two columns named {header[at]!r}. Drop one with --ignore POSITION.")
     if "title" not in described and columns.read_as_titles(table.values(roles["movie"])):
         described["title"] = roles["movie"]
     names = [repr(name) if name else str(at + 1) for at, name in enumerate(header)]
@@ -152,15 +140,11 @@ def _long(
         points=(has_points(table.values(roles["user"])), has_points(table.values(roles["movie"]))),
         dates=table.values(roles["date"]) if "date" in roles else None,
         names=None if value is None else (names[roles["movie"]], names[value]),
-        titles=(table.rows(numbered=True), {**described, "id": roles["movie"]})
-        if "title" in described
-        else None,
+        titles=(table.rows(numbered=True), {**described, "id": roles["movie"]}) if "title" in described else None,
     )
 
 
-def _require_user_and_movie(
-    table: Table, kept: list[int], roles: dict[str, int], options: LoadOptions
-) -> None:
+def _require_user_and_movie(table: Table, kept: list[int], roles: dict[str, int], options: LoadOptions) -> None:
     keys = set(map(columns.key, table.header))
     missing = [role for role in ("user", "movie") if role not in roles]
     if not any(table.header) and len(kept) > 4 and not (options.user_column or options.layout):
@@ -203,9 +187,7 @@ def _wide(reader: Reader, table: Table, kept: list[int], options: LoadOptions) -
         has_long_labels=has_header and not all(len(label) < 3 and label.isdigit() for label in labels),
     )
     if next_table:
-        reader.notes.append(
-            f"{table.name}: another table starts at {table.place(next_table)}; it was not read"
-        )
+        reader.notes.append(f"{table.name}: another table starts at {table.place(next_table)}; it was not read")
     (summary_row,) = session.row(
         "load/trim_sheet",
         next_table=next_table,
@@ -229,9 +211,7 @@ def _wide(reader: Reader, table: Table, kept: list[int], options: LoadOptions) -
         points if users_in_rows else (points[1], points[0]),
     )
     if have_ids or columns.read_as_titles(movie_labels):
-        return replace(
-            entries, titles=(render("load/wide_titles", **shape), {"id": 0, "title": int(have_ids)})
-        )
+        return replace(entries, titles=(render("load/wide_titles", **shape), {"id": 0, "title": int(have_ids)}))
     return entries
 
 
@@ -263,9 +243,7 @@ def _refuse_summaries(
 ) -> None:
     """A summary is known by its name, or by being the count, sum or mean of the other cells."""
     found = {
-        table.header[at]: f"column {table.header[at]!r}"
-        for at in places
-        if columns.SUMMARY.fullmatch(table.header[at])
+        table.header[at]: f"column {table.header[at]!r}" for at in places if columns.SUMMARY.fullmatch(table.header[at])
     }
     if summary_row:
         found[summary_row] = f"row {summary_row!r}"

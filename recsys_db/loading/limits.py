@@ -31,9 +31,7 @@ def check_width(name: str, width: int) -> None:
     if width == 0:
         raise RecsysError(f"{name} is empty.")
     if width > MAX_COLUMNS:
-        raise RecsysError(
-            f"{name} has more than the limit of {MAX_COLUMNS:,} columns. Give one rating per row."
-        )
+        raise RecsysError(f"{name} has more than the limit of {MAX_COLUMNS:,} columns. Give one rating per row.")
 
 
 def check_rows(name: str, rows: int) -> None:

@@ -135,18 +135,11 @@ def _catalogue_notes(data: DataSet, options: LoadOptions, had_titles: bool) -> l
     return []
 
 
-def _is_implicit(
-    kinds: dict[str, str], found: Extremes, was_implicit: bool | None, options: LoadOptions
-) -> bool:
+def _is_implicit(kinds: dict[str, str], found: Extremes, was_implicit: bool | None, options: LoadOptions) -> bool:
     """Whether the staged rows are implicit feedback. `kinds` maps each kind of file read to a file's name."""
     unrated_file = kinds.get("log") or kinds.get("count")
     are_ones = found.lowest == [1]
-    if (
-        unrated_file
-        and not options.implicit
-        and not are_ones
-        and ("rating" in kinds or was_implicit is False)
-    ):
+    if unrated_file and not options.implicit and not are_ones and ("rating" in kinds or was_implicit is False):
         raise RecsysError(
             f"{unrated_file} has no rating column, so it cannot be mixed with ratings. To add its rows "
             "as seen but unrated, give it an empty rating column; to make all rows counts, pass --implicit."
@@ -170,14 +163,10 @@ def _refuse_another_scale(found: Extremes, top: float, staging: Staging) -> None
 
 def _scale(found: Extremes, stated: Scale | None, is_implicit: bool, staging: Staging) -> Scale:
     if not found.n_rated:
-        raise RecsysError(
-            "Every rating is blank or unrated. To load the rows as a log, --ignore the rating column."
-        )
+        raise RecsysError("Every rating is blank or unrated. To load the rows as a log, --ignore the rating column.")
     low, high = found.lowest[0], found.highest[0]
     if stated and not stated[0] <= low <= high <= stated[1]:
-        raise RecsysError(
-            f"The ratings run from {low:g} to {high:g}, past the scale {stated[0]:g}..{stated[1]:g}."
-        )
+        raise RecsysError(f"The ratings run from {low:g} to {high:g}, past the scale {stated[0]:g}..{stated[1]:g}.")
     if stated:
         return stated
     return (min(low, 0.0), max(high, 1.0)) if is_implicit else infer_scale(found, staging.locate)

@@ -80,9 +80,7 @@ class Reader:
         fields = [field for (field,) in found.fetchall()]
         limits.check_width(name, len(fields))
         pointers = ["/" + field.replace("~", "~0").replace("/", "~1") for field in fields]
-        return self._relation(
-            name, _subquery("load/json_records", records=records, pointers=pointers), fields
-        )
+        return self._relation(name, _subquery("load/json_records", records=records, pointers=pointers), fields)
 
     def _workbook(self, name: str, path: Path, wanted: Wanted) -> Table:
         from recsys_db.loading.frames import save_sheet
@@ -97,9 +95,7 @@ class Reader:
             self._cleanup.callback(self.session.run, "load/detach", alias=alias)
             self._attached[path] = alias, self.session.run("load/attach", path=path, alias=alias).fetchall()
         alias, found = self._attached[path]
-        tables = {
-            table if schema == "main" else f"{schema}.{table}": (schema, table) for schema, table in found
-        }
+        tables = {table if schema == "main" else f"{schema}.{table}": (schema, table) for schema, table in found}
         chosen = wanted.choose(name, list(tables))
         return self._relation(f"{name} (table {chosen!r})", identifier(alias, *tables[chosen]))
 
@@ -114,9 +110,7 @@ class Reader:
         return self._relation(name, identifier(view), header)
 
     def _relation(self, name: str, relation: Sql, header: list[str] | None = None) -> Table:
-        names = [
-            about[0] for about in self.session.run("load/first_rows", relation=relation, most=0).description
-        ]
+        names = [about[0] for about in self.session.run("load/first_rows", relation=relation, most=0).description]
         limits.check_width(name, len(names))
         limits.check_rows(name, self.session.row("load/count_rows", relation=relation)[0])
         cells = render("load/cells_from_relation", relation=relation, columns=names)

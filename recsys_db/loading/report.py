@@ -36,9 +36,7 @@ class LoadReport:
         if self.unrated:
             lines.append(f"{self.unrated:,} more seen but unrated")
         if self.repeated_pairs:
-            lines.append(
-                f"{counted(self.repeated_pairs, 'repeated pair')} of user and movie: the later rating counts"
-            )
+            lines.append(f"{counted(self.repeated_pairs, 'repeated pair')} of user and movie: the later rating counts")
         if self.untitled == self.movies:
             lines.append("No titles: add them with `recsys load --movies FILE`")
         elif self.untitled:

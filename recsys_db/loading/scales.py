@@ -66,9 +66,7 @@ def _outliers(found: Extremes) -> Iterator[tuple[float, float]]:
     if found.n_values < 2:
         return
     for ends, sign in ((found.highest, 1), (found.lowest, -1)):
-        yield from (
-            (value, inner) for value, inner in pairwise(ends) if sign * value > max(10, 2 * abs(inner))
-        )
+        yield from ((value, inner) for value, inner in pairwise(ends) if sign * value > max(10, 2 * abs(inner)))
     (top, below_top, *_), (bottom, above_bottom, *_) = found.highest, found.lowest
     is_many = found.n_rated >= 20
     is_rare = _MANY_RATINGS * found.n_highest <= found.n_rated

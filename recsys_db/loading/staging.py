@@ -53,9 +53,7 @@ class Staging:
         self._reader, self._session, self._options = reader, reader.session, options
         self._scale, self._need_rating = scale, need_rating
         settings = self._session.settings
-        self._integer_ids = [
-            fixed_ids and kind == "BIGINT" for kind in (settings.user_type, settings.movie_type)
-        ]
+        self._integer_ids = [fixed_ids and kind == "BIGINT" for kind in (settings.user_type, settings.movie_type)]
         self._files: list[tuple[Entries, str | None]] = []  # with the style of their dates
         self._session.run(
             "load/staging",

@@ -63,9 +63,7 @@ def stage_visitor(session: Session, source: Source, *, scale: str | Scale | None
             session.run("load/keep", table=identifier("load_visitor"), query=rows)
         low, high, people = session.row("load/visitor_summary")
         if people > 1:
-            raise RecsysError(
-                f"{name} holds the ratings of {people:,} users. Give one person's, or `recsys load` it."
-            )
+            raise RecsysError(f"{name} holds the ratings of {people:,} users. Give one person's, or `recsys load` it.")
         theirs = parse_scale(scale) or _their_scale(tables[0], low, high, ours)
         found = session.run("load/visitor_problem", low=theirs[0], high=theirs[1])
         for file, row, problem, rating, surplus in found.fetchall():
@@ -94,15 +92,11 @@ def _files(source: Source) -> list[File]:
 def _entries(reader: Reader, table: Table) -> tuple[Sql, str | None]:
     """A table's cells by their meaning, and the style of its dates."""
     if reader.session.row("load/count_rows", relation=Sql(f"({table.cells})"))[0] > limits.MAX_VISITOR_ROWS:
-        raise RecsysError(
-            f"{table.name} has more than the limit of {limits.MAX_VISITOR_ROWS:,} rows for one person."
-        )
+        raise RecsysError(f"{table.name} has more than the limit of {limits.MAX_VISITOR_ROWS:,} rows for one person.")
     roles = _roles(table)
     cells = {role: column(roles[role]) if role in roles else Sql("NULL::VARCHAR") for role in columns.VISITOR}
     entries = render("load/visitor_entries", rows=table.rows(numbered=True), roles=cells)
-    return entries, date_style(
-        reader, table.values(roles["date"]) if "date" in roles else None, entries, LoadOptions()
-    )
+    return entries, date_style(reader, table.values(roles["date"]) if "date" in roles else None, entries, LoadOptions())
 
 
 def _roles(table: Table) -> dict[str, int]:
@@ -110,17 +104,11 @@ def _roles(table: Table) -> dict[str, int]:
     if any(header):
         roles = columns.recognise(header, columns.VISITOR)
     else:
-        has_year = (
-            len(header) > 1
-            and columns.is_numeric(years := table.values(1))
-            and all(len(y) == 4 for y in years)
-        )
+        has_year = len(header) > 1 and columns.is_numeric(years := table.values(1)) and all(len(y) == 4 for y in years)
         order = ["title", *["year"] * has_year, "rating", "date"]
         roles = {role: at for at, role in enumerate(order[: len(header)])}
     if not roles.keys() & {"title", "id", "imdb_id"}:
-        raise RecsysError(
-            f"{table.name} has no column of titles. {columns.listing(header)} Name one 'title'."
-        )
+        raise RecsysError(f"{table.name} has no column of titles. {columns.listing(header)} Name one 'title'.")
     for at in sorted(set(range(len(header))) - set(roles.values())):
         if "rating" not in roles and columns.is_numeric(table.values(at)):
             raise RecsysError(f"{table.name} has no column named 'rating'. {columns.listing(header)}")

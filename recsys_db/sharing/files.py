@@ -58,14 +58,10 @@ class Export:
         if self.is_one_file and suffix != self.format:
             raise UsageError(f"{path} is not a name for a {self.format} file.")
         if self.is_one_file and self.format != "xlsx" and len(names) > 1:
-            raise UsageError(
-                f"A {self.format} file holds one table. Name a folder, or add --table {names[0]}."
-            )
+            raise UsageError(f"A {self.format} file holds one table. Name a folder, or add --table {names[0]}.")
         self.folder = path.parent if self.is_one_file else path
         self.files = {
-            name: path
-            if self.is_one_file
-            else path / f"{'recsys' if self.format == 'xlsx' else name}.{self.format}"
+            name: path if self.is_one_file else path / f"{'recsys' if self.format == 'xlsx' else name}.{self.format}"
             for name in names
         }
         record = self.folder / RECORD

@@ -26,14 +26,10 @@ LIST_LENGTH = 5
 
 def attributes(session: Session, asked: Sequence[str]) -> list[str]:
     """Find the columns of `users` to show errors by. Unless asked, those that make a few groups."""
-    sizes = dict(
-        zip(session.con.table("main.users").columns, session.row("report/attribute_sizes"), strict=True)
-    )
+    sizes = dict(zip(session.con.table("main.users").columns, session.row("report/attribute_sizes"), strict=True))
     known = {name.lower(): name for name in sizes if name != "user_id"}
     if unknown := [name for name in asked if name.lower() not in known]:
-        choice = (
-            f"They have: {', '.join(known.values())}." if known else "Add some with `recsys load --users`."
-        )
+        choice = f"They have: {', '.join(known.values())}." if known else "Add some with `recsys load --users`."
         raise RecsysError(f"Users have no attribute {unknown[0]!r}. {choice}")
     usual = [name for name in known.values() if 2 <= sizes[name] <= MOST_GROUPS]
     return [known[name.lower()] for name in asked] or usual[:MOST_ATTRIBUTES]
@@ -69,9 +65,7 @@ class Report:
 
     def sample(self, user: Any) -> dict[str, Any]:
         """Return a user's favourites, and the top of their list."""
-        listed = self.session.run(
-            "ask/one_list", view=identifier("recommendations"), user=user, n=LIST_LENGTH
-        )
+        listed = self.session.run("ask/one_list", view=identifier("recommendations"), user=user, n=LIST_LENGTH)
         return {
             "user": user,
             "movies": _records(listed.df()),

@@ -37,10 +37,7 @@ def write_workbook(session: Session, tables: Sequence[Table], path: Path) -> Non
                 rows = iter(session.run("engine/rows", table=table.rows).fetchone, None)
                 _sheet(book, table.name, list(table.columns), rows)
             about = (
-                [
-                    (table.name, column, text)
-                    for column, text in [(None, table.comment), *table.columns.items()]
-                ]
+                [(table.name, column, text) for column, text in [(None, table.comment), *table.columns.items()]]
                 for table in tables
             )
             _sheet(book, "about", ["sheet", "column", "meaning"], chain.from_iterable(about))
@@ -53,9 +50,7 @@ def _sheet(book: Any, name: str, header: list[str], rows: Iterable[Sequence[Any]
     for kind, handler in _HANDLERS.items():
         sheet.add_write_handler(kind, handler)
     for place, column in enumerate(header):
-        sheet.set_column(
-            place, place, 42 if column.endswith(("title", "reason")) else max(len(column) + 4, 19)
-        )
+        sheet.set_column(place, place, 42 if column.endswith(("title", "reason")) else max(len(column) + 4, 19))
     sheet.write_row(0, 0, header, book.add_format({"bold": True}))
     last = 0
     for last, row in enumerate(rows, start=1):

@@ -10,7 +10,7 @@ FROM (
         (
             {{ costs.get('movies', 0) }} * community.n_movies
             + {{ costs.get('community', 0) }} * community.n_ratings
-            + least({{ costs.get('neighbours', 0) }}, pair_cells) * community.n_ratings // greatest(community.n_users, 1)
+            + least({{ costs.get('neighbours', 0) }}, {% if pairs %}pair_cells{% else %}community.n_users{% endif %}) * community.n_ratings // greatest(community.n_users, 1)
             + least({{ costs.get('links', 0) }}, community.n_movies) * coalesce(own.n_ratings, 0)
         ) AS movie_rows,
         least(movie_rows, community.n_movies) AS movie_cells

@@ -10,5 +10,7 @@ FROM {{ ref('neighbourhood/candidates') }} AS near
 LEFT JOIN {{ source('movies') }} AS named ON near.neighbour_id = named.movie_id
 {% if where or filters %}
 WHERE near.neighbour_id IN (SELECT allowed.movie_id FROM {{ ref('allowed_movies') }} AS allowed)
+{% else %}
+{{ config(top={'of': ref('neighbourhood/candidates'), 'per': ['movie_id'], 'by': 'closeness', 'k': depth}) }}
 {% endif %}
 QUALIFY rank <= {{ depth }}

@@ -1,30 +1,33 @@
--- Whether packed_pair_stats is exact on this data, and quicker than pair_stats. One row if so, else none.
--- Exact: the values are multiples of `unit` from 0 up, and no counter can reach 2^21. Quicker: there are few
--- different values, and enough of all possible pairs of ratings really meet.
-{% from 'similarity/axis.jinja' import subject, through, served with context %}
+-- Whether the sums of pair_stats can be kept in an array, which is twice as quick as a hash table. One row if so.
+-- DuckDB does that for integer ids within 2^19 pairs; `span` is the range of ids that a block may then have.
+-- `unit` is the step of the values if packed_pair_stats is exact for them: from 0 up, with squares that sum below 2^17.
+{% from 'similarity/axis.jinja' import subject, served with context %}
 {% set mine, theirs = ref('vectors', who=served), ref('vectors', who='ratings') %}
-SELECT unit, 128 AS block_size
+SELECT
+    (1 << (19 - bits)) - 2 AS span,
+    CASE WHEN lowest >= 0 AND largest / (unit * unit) < 1 << 17 THEN unit END AS unit
 FROM (
     SELECT
-        count(*) AS n_levels,
-        min(value) AS lowest,
-        CASE WHEN bool_and(value % 1 = 0) THEN 1 WHEN bool_and(value % 0.5 = 0) THEN 0.5 END::DOUBLE AS unit
+        min(lowest) AS lowest,
+        max(greatest(n_ratings, squares)) AS largest,
+        CASE WHEN bool_and(in_ones) THEN 1 WHEN bool_and(in_halves) THEN 0.5 END::DOUBLE AS unit,
+        ceil(log2(max(id)::DOUBLE - min(id) + 2))::BIGINT AS bits,
+        count(*) AS n_ids
     FROM (
-        SELECT value FROM {{ mine }}
-        UNION
-        SELECT value FROM {{ theirs }}
-    ) AS levels
-) AS steps
-CROSS JOIN (
-    SELECT max(greatest(n_ratings, squares)) AS largest
-    FROM (
-        SELECT count(*) AS n_ratings, sum(value * value) AS squares FROM {{ mine }} GROUP BY {{ subject }}
+        {% for side in (mine, theirs) %}
+        SELECT
+            {{ subject }} AS id,
+            count(*) AS n_ratings,
+            sum(value * value) AS squares,
+            min(value) AS lowest,
+            bool_and(value = floor(value)) AS in_ones,
+            bool_and(value * 2 = floor(value * 2)) AS in_halves
+        FROM {{ side }}
+        GROUP BY {{ subject }}
+        {% if loop.first %}
         UNION ALL
-        SELECT count(*) AS n_ratings, sum(value * value) AS squares FROM {{ theirs }} GROUP BY {{ subject }}
+        {% endif %}
+        {% endfor %}
     ) AS sizes
-) AS counters
-CROSS JOIN (
-    SELECT sum(n * n) / sum(n) / (SELECT count(DISTINCT {{ subject }}) FROM {{ theirs }}) AS density
-    FROM (SELECT count(*) AS n FROM {{ theirs }} GROUP BY {{ through }}) AS meetings
-) AS sparsity
-WHERE lowest >= 0 AND largest / (unit * unit) < 1 << 21 AND n_levels <= 11 AND density >= 0.05
+) AS extremes
+WHERE bits <= 14 AND n_ids >= 1 << (bits - 1)

@@ -3,7 +3,8 @@
 {% from 'similarity/axis.jinja' import subject, through, weighted with context %}
 {% set w = ('x.weight * ' if weighted else '') | sql %}
 {% set capped = max_raters and axis == 'user' %}
-{{ config(cost={'pairs': max_raters if capped else 1000000000}, packable=compare in ('rating', 'seen') and not (weighted or capped)) }}
+{{ config(cost={'pairs': max_raters if capped else 1000000000}) }}
+{{ config(one_sum=measure == 'jaccard' or (measure in ('cosine', 'tanimoto') and norms == 'all'), packable=not (weighted or capped)) }}
 SELECT
     x.{{ subject }},
     y.{{ subject }} AS neighbour_id,
@@ -11,10 +12,11 @@ SELECT
     {% if weighted %}sum(x.weight){% else %}count(*){% endif %} AS n,
     sum({{ w }}x.value) AS sum_x,
     sum({{ w }}y.value) AS sum_y,
-    sum({{ w }}x.value * y.value) AS sum_xy,
+    {% if compare == 'seen' and not weighted %}count(*){% else %}sum({{ w }}x.value * y.value){% endif %} AS sum_xy,
     sum({{ w }}x.value * x.value) AS sum_xx,
     sum({{ w }}y.value * y.value) AS sum_yy,
     sum({{ w }}(x.value - y.value) * (x.value - y.value)) AS sum_dd
 FROM {{ ref('capped_vectors') if capped else ref('vectors', who='ratings') }} AS y
 INNER JOIN {{ ref('subjects') }} AS x ON y.{{ through }} = x.{{ through }}
-GROUP BY x.{{ subject }}, y.{{ subject }}
+{# Ratings are stored by user, so this order keeps the sums that are updated together close in memory. #}
+GROUP BY {% if axis == 'user' %}y.user_id, x.user_id{% else %}x.movie_id, y.movie_id{% endif %}

@@ -1,4 +1,4 @@
--- How alike two users (or two movies) are. One row per pair whose similarity is defined; nobody is paired with themselves.
+-- How alike two users (or two movies) are. One row per pair; NULL where it is undefined, and for oneself.
 -- Rounded to 9 decimals, so that the order in which threads add things up cannot decide a threshold.
 {% from 'similarity/axis.jinja' import subject, served with context %}
 {% import 'similarity/measures.jinja' as measures %}
@@ -6,21 +6,20 @@
 {% set formula = (measures | attr(measure))(squares[0] | sql, squares[1] | sql) %}
 {% set uses_norms = measure in ('cosine', 'tanimoto') and norms == 'all' %}
 {% set uses_counts = measure == 'jaccard' or overlap_power %}
-SELECT * FROM (
-    SELECT
-        pairs.{{ subject }},
-        pairs.neighbour_id,
-        round({{ formula }}{% if shrinkage %} * (overlap - 1) / (overlap - 1 + {{ shrinkage }}){% endif %}, 9) AS similarity,
-        {% if uses_counts %}
-        {{ measures.jaccard(none, none) }} AS shared_share,
-        {% endif %}
-        pairs.overlap
-    FROM {{ ref('pair_stats') }} AS pairs
-    {% if uses_norms or uses_counts %}
-    {% set totals = 'norms' if uses_norms else axis ~ '_totals' %}
-    INNER JOIN {{ ref(totals, who=served) }} AS mine ON pairs.{{ subject }} = mine.{{ subject }}
-    INNER JOIN {{ ref(totals, who='ratings') }} AS theirs ON pairs.neighbour_id = theirs.{{ subject }}
+SELECT
+    pairs.{{ subject }},
+    pairs.neighbour_id,
+    CASE
+        WHEN pairs.{{ subject }} <> pairs.neighbour_id
+            THEN round({{ formula }}{% if shrinkage %} * (overlap - 1) / (overlap - 1 + {{ shrinkage }}){% endif %}, 9)
+    END AS similarity,
+    {% if uses_counts %}
+    {{ measures.jaccard(none, none) }} AS shared_share,
     {% endif %}
-    WHERE pairs.{{ subject }} <> pairs.neighbour_id
-) AS measured
-WHERE similarity IS NOT NULL
+    pairs.overlap
+FROM {{ ref('pair_stats') }} AS pairs
+{% if uses_norms or uses_counts %}
+{% set totals = 'norms' if uses_norms else axis ~ '_totals' %}
+INNER JOIN {{ ref(totals, who=served) }} AS mine ON pairs.{{ subject }} = mine.{{ subject }}
+INNER JOIN {{ ref(totals, who='ratings') }} AS theirs ON pairs.neighbour_id = theirs.{{ subject }}
+{% endif %}

@@ -11,4 +11,4 @@ SELECT
     {{ weight }} AS weight,
     {{ weight }}{% if overlap_power %} * {{ power('shared_share', overlap_power) }}{% endif %} AS closeness
 FROM {{ ref('similarity/similarity') }}
-WHERE {{ ('similarity' if negative == 'drop' else 'abs(similarity)') | sql }} > {{ min_similarity }} AND overlap >= {{ min_overlap }}
+WHERE {{ ('similarity' if negative == 'drop' else 'abs(similarity)') | sql }} > {{ min_similarity }}{% if min_overlap > 1 %} AND overlap >= {{ min_overlap }}{% endif %}

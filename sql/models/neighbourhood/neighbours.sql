@@ -1,7 +1,7 @@
 -- The neighbours that lists and predictions are made from. One row per pair.
 {% from 'similarity/axis.jinja' import subject with context %}
 {# Movies' neighbours are the same for every user, so they are stored. #}
-{{ config(stored=axis == 'movie') }}
+{{ config(stored=axis == 'movie', staged=axis == 'user' and k and k_among == 'all') }}
 SELECT
     {{ subject }},
     neighbour_id,

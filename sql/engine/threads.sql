@@ -1,0 +1,2 @@
+-- Set how many threads work on one query, the caller's included.
+SET threads = {{ threads }}
