@@ -11,14 +11,15 @@ Example: accuracy.py catalogue/ml-100k 'elsewhere/*/ours' costs
 from __future__ import annotations
 
 import json
-import tomllib
 from functools import cache
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-from harness import HERE, Bench, Row, changes, metric, peer, prepare, print_table, recsys, remark
+from harness import Bench, Row, changes, metric, peer, prepare, print_table, recsys, remark
 from splits import DATA_SETS, DataSet
+
+from recsys_db.catalogue import Catalogue, built_in
 
 ELSEWHERE = ["ml-latest-small-2018", "filmtrust", "movietweetings", "jester", "lastfm"]
 HALF_LIFE = 20
@@ -26,6 +27,9 @@ COSTS = {
     "ml-100k": [{}, *({name: share} for name in ("diversity", "novelty") for share in (0.25, 0.5, 1))],
     "ml-1m": [{}, *({"max_raters": most} for most in (1000, 500, 200))],
 }
+
+# Lists from all neighbours take minutes for everyone, so these are judged on a sample of the test users.
+SAMPLED_USERS = {"ml-1m": 300, "jester": 1500}
 
 bench = Bench("accuracy", __doc__, timeout=300)
 
@@ -37,21 +41,26 @@ def loaded(data: DataSet) -> Path:
     return db
 
 
+def sample_size(data: DataSet, model: str) -> int | None:
+    parameters = built_in(model).parameters
+    uses_all = "axis" in parameters and not parameters["k"] and model != "item_knn"
+    return SAMPLED_USERS.get(data.name) if uses_all or (data.name, model) == ("jester", "taste") else None
+
+
 def evaluated(data: DataSet, model: str) -> Row:
-    options = [
-        "--no-store",
-        "--model",
-        model,
-        *(changes(attribute="gender") if model == "group_mean" else []),
-    ]
+    options = ["--no-store", "--model", model, *(changes(attribute="gender") if model == "group_mean" else [])]
+    if users := sample_size(data, model):
+        options += ["--test-users", str(users)]
     run = bench.measure(recsys(loaded(data), "evaluate", "--test", data.file("test"), *options, "--format=json"))
     if "problem" in run:
         return run
     (row,) = json.loads(run["output"])
-    return run | {"rmse": row["rmse"], "ndcg": row["ndcg"]}
+    return run | {"rmse": row["rmse"], "ndcg": row["ndcg"], "note": f"{users} test users" if users else ""}
 
 
 def ours(data: DataSet, model: str, parameters: dict[str, Any]) -> Row:
+    if sample_size(data, model):
+        return {name: value for name, value in evaluated(data, model).items() if name != "rmse"}
     output = bench.scratch / "output.csv"
     task = ["predict", "--pairs", data.file("test")] if model == "blend" else ["recommend", "--all"]
     command = recsys(loaded(data), *task, "--model", model, *changes(**parameters), "--output", output)
@@ -108,8 +117,7 @@ def label(parameters: dict[str, Any]) -> list[str]:
 
 
 def catalogue() -> None:
-    definitions = tomllib.loads((HERE.parent / "sql/models/models.toml").read_text())["models"]
-    models = [name for name, definition in definitions.items() if definition.get("listed", True)]
+    models = Catalogue().names()
     names = ["ml-100k"] if bench.smoke else ["ml-100k", "ml-1m"]
     for name, model in product(names, ["popular", "group_mean"] if bench.smoke else models):
         bench.run(f"catalogue/{name}/{model}", evaluated, DATA_SETS[name], model)
@@ -122,7 +130,11 @@ def catalogue() -> None:
     print_table(
         "Every model",
         ["model", *(f"{name} {figure}" for name in names for figure in ("RMSE", "nDCG@10", "s", "MB"))],
-        ([f"`{model}`", *(c for row in rows for c in cells(row))] for model, rows in results.items() if any(rows)),
+        (
+            [f"`{model}`" + " \\*" * bool(rows[-1].get("note")), *(c for row in rows for c in cells(row))]
+            for model, rows in results.items()
+            if any(rows)
+        ),
     )
 
 

@@ -49,7 +49,7 @@ def commands() -> Iterator[str]:
         "usage. JSON is an array of row objects at full precision. In CSV, text that a spreadsheet would run as a\n"
         "formula gets an apostrophe in front.\n"
     )
-    yield from command_help(main, click.Context(main, info_name="recsys", terminal_width=110))
+    yield from command_help(main, click.Context(main, info_name="recsys", terminal_width=110, **main.context_settings))
 
 
 def python() -> Iterator[str]:

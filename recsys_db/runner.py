@@ -63,7 +63,8 @@ class Runner:
         if step.config.get("gathers"):
             return max((self.work(needed) for needed in step.needs), default=0)
         column, plan = _slice_below(step), Plan(self.session.settings, step.plan.model)
-        return sum(rows for _, _, rows in self._blocks(step, column, plan)) if column else 0
+        training = sum(map(self.work, {other for needed in step.needs for other in self.untrained(needed)}))
+        return training + (sum(rows for _, _, rows in self._blocks(step, column, plan)) if column else 0)
 
     def clear(self) -> None:
         """Drop the working tables."""

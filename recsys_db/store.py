@@ -11,6 +11,7 @@ import shutil
 import tempfile
 import threading
 import time
+import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cached_property
@@ -60,9 +61,11 @@ class Store:
             **{name: value for name, value in self._limits.items() if value is not None},
         }
         try:
-            return duckdb.connect(config=config)
+            instance = duckdb.connect(config=config)
         except duckdb.Error as error:
             raise UsageError(f"Cannot use that memory limit or thread count: {error}") from error
+        weakref.finalize(self, instance.close)  # Also at exit, while DuckDB's threads can still call Python.
+        return instance
 
     @contextmanager
     def reading(self) -> Iterator[Session]:

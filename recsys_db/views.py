@@ -16,12 +16,14 @@ from recsys_db.catalogue import Model
 from recsys_db.errors import RecsysError
 from recsys_db.lists import unmet_need
 from recsys_db.plan import Plan, Step, query
-from recsys_db.runner import ROWS_PER_SECOND, Runner, TooMuchWorkError
+from recsys_db.runner import ROWS_PER_SECOND, Runner
 from recsys_db.session import Session
 from recsys_db.templates import Sql, identifier, render
 
 # A scan of a live view that is estimated to take longer than this is refused.
 LONGEST_SCAN_SECONDS = 4
+# `build` stores a view besides the lists only if it is estimated to take less than this.
+LONGEST_EXTRA_SECONDS = 90
 MAIN, INTERNAL = "main", "recsys_internal"
 
 
@@ -96,11 +98,9 @@ def install(session: Session, *, runner: Runner | None = None, build: bool = Fal
     steps = [(schema, name, step) for schema, name, step in public_steps(session) if applies(step)]
     heavy = [step for _, _, step in steps if "heavy" in step.config and not _can_run_live(runner, step)]
     for step in heavy if build else []:
-        if not unmet_need(session, step.plan.model):
-            try:
-                runner.table(step, f"{step.plan.model.name}: {posixpath.basename(step.template)}")
-            except TooMuchWorkError:
-                continue  # The view goes on saying that it is not built.
+        is_quick = session.patient or runner.work(step) <= LONGEST_EXTRA_SECONDS * ROWS_PER_SECOND
+        if is_quick and not unmet_need(session, step.plan.model):
+            runner.table(step, f"{step.plan.model.name}: {posixpath.basename(step.template)}")
     stored = [(step.plan.model, step) for step in heavy if step.key in runner.tables]
     stored += [(step.plan.model, part) for _, _, step in steps if step not in heavy for part in _stored(step)]
     trained.keep(runner, stored)
@@ -150,7 +150,8 @@ def _definition(runner: Runner, schema: str, name: str, step: Step, is_heavy: bo
             comment(step),
         )
     if is_heavy and step.key not in held:
-        advice = f"{name} is too much work to run live on this data. Run `recsys build`, which stores it."
+        command = "build" if runner.work(step) <= LONGEST_EXTRA_SECONDS * ROWS_PER_SECOND else "--patient build"
+        advice = f"{name} is too much work to run live on this data. Run `recsys {command}`, which stores it."
         sql = render("install/not_built", columns=step.config["heavy"], message=advice)
     elif "guard" in step.config:
         sql = _guarded(runner, name, step, sql)

@@ -24,7 +24,7 @@ def start(db, *arguments, **options):
 
 
 def state(db):
-    """The number of ratings of each user from 1000 on, and the length of the stored lists, as a bare client sees them."""
+    """What a bare client sees: the number of ratings of each user from 1000 on, and the length of a list."""
     with duckdb.connect(db.store.path, read_only=True) as con:
         added = con.execute("SELECT user_id, count(*) FROM ratings WHERE user_id >= 1000 GROUP BY 1").fetchall()
         assert con.execute("SELECT count(*) FROM ratings WHERE user_id < 1000").fetchall() == [(16939,)]

@@ -70,7 +70,7 @@ def served(db):
     return db.sql("FROM recommendations ORDER BY user_id, rank")[LIST]
 
 
-@pytest.mark.parametrize("model", ["collab", "content", "hybrid", "taste", "popular", "item_knn"])
+@pytest.mark.parametrize("model", ["collab", "content", "item_knn"] + ["hybrid", "taste", "popular"] * FULL)
 def test_same_neighbours_and_lists_as_duckdb(model, built, sample, copy_of):
     db, imported = copy_of(sample[0]), copy_of(sample[0], "imported.duckdb")
     db.set_default(model)
@@ -103,7 +103,7 @@ def test_users_whose_ratings_differ_are_served_live(built, sample, copy_of, cli)
 
 def test_a_file_with_another_model_scale_genres_or_ratings_is_refused(built, sample, copy_of):
     for change, model, message in [
-        ("SELECT 1", "taste", "Spark built taste, but the file serves collab"),
+        ("SELECT 1", "item_knn", "Spark built item_knn, but the file serves collab"),
         (
             "UPDATE recsys_internal.installed_models SET changes = '{\"k\": 7}' WHERE name = 'collab'",
             "collab",

@@ -14,7 +14,8 @@ from recsys_db import RecsysError, store
 @contextlib.contextmanager
 def other_program(path, read_only, statement="SELECT 1"):
     """Hold the file open in another process, which is then killed."""
-    code = "import duckdb, sys; c = duckdb.connect(sys.argv[1], sys.argv[2] == 'True'); c.execute(sys.argv[3]); print(flush=True); input()"
+    code = "import duckdb, sys; c = duckdb.connect(sys.argv[1], sys.argv[2] == 'True'); "
+    code += "c.execute(sys.argv[3]); print(flush=True); input()"
     with subprocess.Popen(
         [sys.executable, "-c", code, path, str(read_only), statement],
         stdin=subprocess.PIPE,

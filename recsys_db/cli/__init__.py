@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import sys
@@ -81,3 +82,12 @@ class Commands(click.Group):
 def main(ctx: click.Context, /, **options: Any) -> None:
     """A recommender that lives in a DuckDB file. Start with `recsys demo`."""
     ctx.obj = options
+
+
+def run() -> None:
+    """Run the command in a process of its own."""
+    gc.set_threshold(100_000)  # Collecting during imports, and again at exit, costs the quickest commands a tenth.
+    try:
+        main(prog_name="recsys")
+    finally:
+        gc.freeze()

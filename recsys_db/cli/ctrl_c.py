@@ -21,10 +21,11 @@ def on_ctrl_c(stop: Callable[[], None]) -> Iterator[None]:
                 if signal.SIGINT in signals:
                     stop()
 
-    threading.Thread(target=listen, daemon=True).start()
-    earlier = signal.set_wakeup_fd(written.fileno())
+    earlier, listener = signal.set_wakeup_fd(written.fileno()), threading.Thread(target=listen)
+    listener.start()
     try:
         yield
     finally:
         signal.set_wakeup_fd(earlier)
         written.close()
+        listener.join()

@@ -4,4 +4,4 @@ SELECT
     list_position({{ ids }}, neighbour_id) - 1 AS across,
     similarity
 FROM {{ ref('similarity/similarity') }}
-WHERE list_contains({{ ids }}, neighbour_id)
+WHERE list_contains({{ ids }}, neighbour_id) AND similarity IS NOT NULL

@@ -11,4 +11,8 @@ SELECT
     {{ weight }} AS weight,
     {{ weight }}{% if overlap_power %} * {{ power('shared_share', overlap_power) }}{% endif %} AS closeness
 FROM {{ ref('similarity/similarity') }}
-WHERE {{ ('similarity' if negative == 'drop' else 'abs(similarity)') | sql }} > {{ min_similarity }}{% if min_overlap > 1 %} AND overlap >= {{ min_overlap }}{% endif %}
+WHERE
+    {{ ('similarity' if negative == 'drop' else 'abs(similarity)') | sql }} > {{ min_similarity }}
+    {% if min_overlap > 1 %}
+    AND overlap >= {{ min_overlap }}
+    {% endif %}
