@@ -6,7 +6,6 @@ import copy
 import hashlib
 import posixpath
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -18,7 +17,6 @@ from recsys_db.session import Settings
 from recsys_db.templates import Sql
 
 FILE_TABLES = ("ratings", "movies", "genres", "movie_genres", "users")
-LARGEST_CUT = 2000
 
 
 class Scale(NamedTuple):
@@ -184,43 +182,3 @@ def _render_own(model: Model, context: Mapping[str, Any]) -> Sql:
     except jinja2.TemplateError as error:
         raise RecsysError(f"The template of {model.name}: {error}. Give parameters with --set.") from error
     return Sql(re.sub(r";\s*(--.*\s*)*$", "", text))
-
-
-def query(
-    step: Step,
-    tables: Mapping[str, Sql] | None = None,
-    only: Mapping[str, Sql] | None = None,
-    *,
-    in_bulk: bool = False,
-    for_view: bool = False,
-    swap: Mapping[Step, Step] | None = None,
-) -> Sql:
-    """Write a step and all that it needs as one query.
-
-    `tables` names, by key, the tables that hold steps already. `only` maps an id column to a condition on
-    it, which limits the work to those ids. Without it, the query lets a caller's own filter push down.
-    `in_bulk`, `for_view` and `swap` choose plans that give the same rows: see `sql/engine/query.sql`.
-    """
-    held = tables or {}
-    steps = step.walk(stop=lambda other: other.key in held)
-    inline = {s for s in steps if s.key in held or s.config.get("inline") or (s.slices and not only)}
-    readers = Counter(needed for reader in steps if reader.key not in held for needed in reader.needs)
-    cuts = {}
-    if in_bulk:
-        tops = [reader.config["top"] for reader in steps if "top" in reader.config and reader.key not in held]
-        cuts = {top["of"]: top for top in tops if readers[top["of"]] == 1 and top["k"] in range(1, LARGEST_CUT)}
-    nested: set[Step] = set()
-    if for_view:
-        for reader in reversed(steps):
-            if reader.key not in held:
-                nested |= {s for s in reader.needs if s in inline and (readers[s] > 1 or reader in nested)}
-    return templates.render(
-        "engine/query",
-        steps=steps,
-        tables=held,
-        only=only or {},
-        inline=inline,
-        cuts=cuts,
-        nested=nested,
-        swap=swap or {},
-    )

@@ -6,8 +6,9 @@ import importlib
 from collections.abc import Mapping
 
 from recsys_db.blocks import Block, run_blocks
+from recsys_db.compose import query
 from recsys_db.errors import RecsysError
-from recsys_db.plan import Plan, Step, query
+from recsys_db.plan import Plan, Step
 from recsys_db.session import Session, scratch
 from recsys_db.templates import Sql, identifier, render
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from recsys_db.catalogue import Model, built_in
-from recsys_db.plan import Plan, Step, query
+from recsys_db.compose import query
+from recsys_db.plan import Plan, Step
 from recsys_db.runner import Runner
 from recsys_db.session import Session
 from recsys_db.templates import Sql, identifier

@@ -13,9 +13,10 @@ import duckdb
 
 from recsys_db import __version__, templates, trained
 from recsys_db.catalogue import Model
+from recsys_db.compose import query
 from recsys_db.errors import RecsysError
 from recsys_db.lists import unmet_need
-from recsys_db.plan import Plan, Step, query
+from recsys_db.plan import Plan, Step
 from recsys_db.runner import ROWS_PER_SECOND, Runner
 from recsys_db.session import Session
 from recsys_db.templates import Sql, identifier, render

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from recsys_db import runner
 from recsys_db.catalogue import built_in
-from recsys_db.plan import Plan, query
+from recsys_db.compose import query
+from recsys_db.plan import Plan
 from recsys_db.templates import Sql
 
 PACKABLE = [[1, 2, 3, 4, 5], [0.5, 1, 2.5, 5], [0, 10], [3]]

@@ -72,7 +72,8 @@ class Models(Base[Result]):
         A model need not be installed: `item_cosine_similarity` works, as does `similarity` with `model`.
         """
         from recsys_db import templates
-        from recsys_db.plan import Plan, query
+        from recsys_db.compose import query
+        from recsys_db.plan import Plan
         from recsys_db.views import applies, default_plan
 
         with self._reading() as session:

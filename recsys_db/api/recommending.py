@@ -95,7 +95,8 @@ class Recommending(Base[Result]):
         where: str | None = None,
     ) -> Result:
         """List the movies that are most like one movie, by the similarity of an item model."""
-        from recsys_db.plan import Plan, query
+        from recsys_db.compose import query
+        from recsys_db.plan import Plan
         from recsys_db.titles import find_movies
         from recsys_db.views import similar_model
 

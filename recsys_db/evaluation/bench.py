@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from recsys_db.catalogue import Model, built_in
+from recsys_db.compose import query
 from recsys_db.evaluation import options
 from recsys_db.evaluation.splits import Split
 from recsys_db.lists import all_lists
-from recsys_db.plan import Plan, query
+from recsys_db.plan import Plan
 from recsys_db.runner import Runner
 from recsys_db.session import Session, scratch
 from recsys_db.templates import Sql, render

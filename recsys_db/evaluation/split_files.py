@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from pathlib import Path
 
+from recsys_db.compose import query
 from recsys_db.errors import RecsysError
 from recsys_db.evaluation.splits import Split
-from recsys_db.plan import query
 from recsys_db.session import Session
 from recsys_db.sharing.csv_file import FORMULA
 from recsys_db.sharing.files import drafts

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from recsys_db.catalogue import built_in
+from recsys_db.compose import query
 from recsys_db.errors import RecsysError, UsageError
 from recsys_db.evaluation import options
-from recsys_db.plan import Plan, Step, query
+from recsys_db.plan import Plan, Step
 from recsys_db.session import Session, scratch
 from recsys_db.templates import Sql
 

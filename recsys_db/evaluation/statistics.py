@@ -5,8 +5,9 @@ from __future__ import annotations
 from typing import Any
 
 from recsys_db.catalogue import built_in
+from recsys_db.compose import query
 from recsys_db.errors import RecsysError
-from recsys_db.plan import Plan, query
+from recsys_db.plan import Plan
 from recsys_db.session import Session, scratch
 from recsys_db.templates import Sql, render
 

@@ -11,8 +11,9 @@ import jinja2
 import pandas as pd
 
 from recsys_db import __version__
+from recsys_db.compose import query
 from recsys_db.errors import RecsysError
-from recsys_db.plan import Plan, query
+from recsys_db.plan import Plan
 from recsys_db.session import Session
 from recsys_db.sharing import charts
 from recsys_db.templates import Sql, identifier, render
