@@ -7,6 +7,7 @@ import posixpath
 import re
 import tomllib
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import duckdb
@@ -18,7 +19,7 @@ from recsys_db.errors import RecsysError
 from recsys_db.lists import unmet_need
 from recsys_db.plan import Plan, Step
 from recsys_db.runner import ROWS_PER_SECOND, Runner
-from recsys_db.session import Session
+from recsys_db.session import Session, Settings
 from recsys_db.templates import Sql, identifier, render
 
 # A scan of a live view that is estimated to take longer than this is refused.
@@ -39,10 +40,9 @@ class Definition:
     comment: str
     about: dict[str, str] = field(default_factory=dict)
 
-    @property
-    def digest(self) -> str:
-        """Changes whenever the object has to be created anew."""
-        return hashlib.sha256(repr(self).encode()).hexdigest()
+    def digest(self, settings: Settings) -> str:
+        """Changes whenever the object has to be created anew. A view remembers its columns' types."""
+        return hashlib.sha256(repr((self, settings.user_type, settings.movie_type)).encode()).hexdigest()
 
 
 def visitor_model(session: Session) -> Model:
@@ -106,6 +106,14 @@ def install(session: Session, *, runner: Runner | None = None, build: bool = Fal
     stored += [(step.plan.model, part) for _, _, step in steps if step not in heavy for part in _stored(step)]
     trained.keep(runner, stored)
     _apply(session, [_definition(runner, schema, name, step, step in heavy) for schema, name, step in steps])
+
+
+def retype_users_views(session: Session) -> None:
+    """Create the user's own views anew. DuckDB 1.4 refuses a view once its ids have another type."""
+    for schema, name, statement, about, columns in session.run("install/users_views").fetchall():
+        with suppress(duckdb.BinderException, duckdb.CatalogException):  # One that is broken stays as it is.
+            session.con.execute(statement)
+            session.run("install/view_comments", schema=schema, name=name, comment=about, columns=columns or [])
 
 
 def applies(step: Step) -> bool:
@@ -194,9 +202,9 @@ def _apply(session: Session, definitions: list[Definition]) -> None:
         _, digest = existing.get(place, (None, ""))
         if digest is None:
             raise RecsysError(f"The file has your own table or view {new.name}, and recsys needs that name.")
-        if digest != new.digest:
+        if digest != (latest := new.digest(session.settings)):
             try:
-                session.run("install/create", digest=new.digest, **vars(new))
+                session.run("install/create", digest=latest, **vars(new))
             except (duckdb.BinderException, duckdb.CatalogException, duckdb.ParserException) as error:
                 raise RecsysError(f"Cannot create {new.name}: {error}") from error
     _comment(session, {new.name: new.about for new in definitions if new.schema == MAIN})

@@ -80,7 +80,7 @@ def test_what_users_added_survives_every_command(ratings, tmp_path):
     db.evaluate(model="popular")
     db.sql(
         "CREATE TABLE notes AS SELECT 9 AS user_id; COMMENT ON TABLE notes IS 'mine';"
-        "CREATE VIEW firsts AS FROM recommendations WHERE rank = 1"
+        "CREATE VIEW firsts AS FROM recommendations WHERE rank = 1; COMMENT ON COLUMN firsts.rank IS 'top'"
     )
     db.build()
     db.forget(9)
@@ -88,6 +88,7 @@ def test_what_users_added_survives_every_command(ratings, tmp_path):
     assert db.sql("FROM notes").user_id.tolist() == [9]
     assert db.sql("FROM duckdb_tables() WHERE table_name = 'notes'").comment[0] == "mine"
     assert db.sql("FROM firsts").source.tolist() == ["mine"] * 120
+    assert db.sql("FROM duckdb_columns() WHERE table_name = 'firsts'").comment.dropna().tolist() == ["top"]
     assert db.sql("FROM evaluations").model.tolist() == ["popular"]
 
 

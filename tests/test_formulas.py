@@ -33,7 +33,8 @@ def check_scores(demo, model, seed):
         columns=["user_id", "movie_id", "rating", "rated_at"],
     )
     with demo.store.reading() as session:
-        session.con.from_df(frame).to_table("memory.main.few")
+        session.con.register("frame", frame)
+        session.keep(Sql("memory.main.few"), "FROM frame")
         plan = Plan(session.settings, model, {"ratings": Sql("memory.main.few")})
         table = runner.Runner(session).table(plan.ref("models/neighbourhood/scores"))
         rows = session.con.sql(f"SELECT user_id, movie_id, score, predicted_rating FROM {table}").fetchall()

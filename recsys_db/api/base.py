@@ -60,11 +60,11 @@ class Base(Generic[Result]):
             yield session
 
     @contextmanager
-    def _writing(self, *, create: bool = False, scrub: bool = False) -> Iterator[Session]:
+    def _writing(self, *, scrub: bool = False) -> Iterator[Session]:
         """Open the file for a change that is all or nothing, and bring its views in step afterwards."""
         from recsys_db import views
 
-        with self.store.writing(create=create, scrub=scrub) as session:
+        with self.store.writing(scrub=scrub) as session:
             yield session
             views.install(session)
 

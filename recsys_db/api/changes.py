@@ -22,13 +22,13 @@ class Changes(Base[Result]):
 
         The options are those of `recsys_db.loading.LoadOptions`.
         """
-        from recsys_db import loading, trained
+        from recsys_db import loading, trained, views
 
         try:
             chosen = loading.LoadOptions(**options)
         except TypeError as error:
             raise UsageError(f"load: {error}") from error
-        with self._writing(create=source is not None) as session:
+        with self.store.writing(create=source is not None) as session:
             before = session.settings
             report = loading.load(session, source, chosen)
             session.refresh()
@@ -37,6 +37,9 @@ class Changes(Base[Result]):
             if chosen.replace or retyped:
                 session.run("install/drop_lists")
                 trained.drop(session, lambda *_: True)
+            views.install(session)
+            if retyped:
+                views.retype_users_views(session)
         return report
 
     def rate(self, user: Any, movie: Any, rating: float | str | None) -> None:

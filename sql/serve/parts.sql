@@ -10,7 +10,7 @@ SELECT
     movie_id,
     {{ loop.index }} AS tier,
     {{ link.name }} AS source,
-    NULL AS kind,
+    NULL::VARCHAR AS kind,
     {{ (named or scores).config.rest | default('everything else') }} AS via,
     NULL::DOUBLE AS rating,
     round(score, 9) AS amount
