@@ -281,5 +281,5 @@ def test_bad_arguments_and_a_missing_extra(small, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(UsageError, match="63 bytes"):
         small.publish("postgresql://127.0.0.1/films", schema="x" * 64)
-    with pytest.raises(RecsysError, match=r"recsys-db\[postgres\]"):
+    with pytest.raises(RecsysError, match=r"pip install .*\[postgres\]"):
         small.publish("postgresql://127.0.0.1/films")

@@ -164,6 +164,6 @@ def test_bad_arguments_and_a_missing_extra(small, tmp_path, monkeypatch):
         monkeypatch.delitem(sys.modules, f"recsys_db.sharing.{name}")
         monkeypatch.delattr(recsys_db.sharing, name)
     monkeypatch.setitem(sys.modules, "matplotlib.style", None)
-    with pytest.raises(RecsysError, match=r"recsys-db\[report\]"):
+    with pytest.raises(RecsysError, match=r"pip install .*\[report\]"):
         small.report(path)
     assert not list(tmp_path.iterdir())

@@ -55,7 +55,7 @@ def build(
     if (chosen.needs_genres or chosen.parameters["diversity"]) and given.movies is None:
         raise UsageError(f"{chosen.name} needs genres. Add them with --movies FILE.")
     if not (find_spec("pyspark") and find_spec("sqlglot")):
-        raise RecsysError("The Spark engine needs its extra: pip install 'recsys-db[spark]'")
+        raise RecsysError("The Spark engine needs its extra. In a clone of recsys-db: pip install '.[spark]'")
     from recsys_db.spark.engine import Engine
 
     with ExitStack() as stack:
