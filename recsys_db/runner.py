@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import importlib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from recsys_db.blocks import Block, run_blocks
 from recsys_db.compose import query
@@ -65,7 +65,7 @@ class Runner:
             return max((self.work(needed) for needed in step.needs), default=0)
         column, plan = _slice_below(step), Plan(self.session.settings, step.plan.model)
         training = sum(map(self.work, {other for needed in step.needs for other in self.untrained(needed)}))
-        return training + (sum(rows for _, _, rows in self._blocks(step, column, plan)) if column else 0)
+        return training + (sum(rows for _, _, rows in self._blocks(_sliced(step), column, plan)) if column else 0)
 
     def clear(self) -> None:
         """Drop the working tables."""
@@ -110,14 +110,9 @@ class Runner:
             con.execute(render("engine/end_script", target=target))
         self.tables[step.key] = target
 
-    def _sliced(self, step: Step) -> list[Step]:
-        """List `step` and the steps under it that are computed anew for each block."""
-        below = step.walk(lambda other: other is not step and (not other.slices or other.key in self.tables))
-        return [other for other in below if other is step or (other.slices and other.key not in self.tables)]
-
-    def _blocks(self, step: Step, column: str, plan: Plan, span: int | None = None) -> list[Block]:
-        """Cut the ids that `plan` binds into blocks."""
-        costs = {cost: size for other in self._sliced(step) for cost, size in other.config.get("cost", {}).items()}
+    def _blocks(self, steps: list[Step], column: str, plan: Plan, span: int | None = None) -> list[Block]:
+        """Cut the ids that `plan` binds into blocks, by what `steps` cost for each."""
+        costs = {cost: size for other in steps for cost, size in other.config.get("cost", {}).items()}
         work = plan.ref(f"engine/work_by_{column}", costs=costs)
         if (work.key, span) not in self._estimates:
             for needed in work.needs:
@@ -128,27 +123,34 @@ class Runner:
         return self._estimates[work.key, span]
 
     def _in_blocks(self, step: Step, column: str, label: str) -> None:
-        blocks = self._blocks(step, column, step.plan)
+        blocks = self._blocks(_sliced(step, self.tables), column, step.plan)
         self._refuse_hours(step, sum(rows for _, _, rows in blocks) / ROWS_PER_SECOND)
         if len(blocks) <= 1:
             self._at_once(step, self._below(step, {column: Sql("TRUE")}))
             return
-        for stage in self._sliced(step)[:-1]:
+        for stage in _sliced(step, self.tables)[:-1]:
             if stage.config.get("staged"):
                 self.table(stage)
-        for shared in [needed for other in self._sliced(step) for needed in other.needs if not needed.slices]:
+        for shared in [needed for other in _sliced(step, self.tables) for needed in other.needs if not needed.slices]:
             if not shared.template.startswith("inputs/"):
                 self.table(shared)
         span, swap = self._array_plan(step, column)
         sql = query(step, self.tables, {column: render("engine/in_block", id=Sql(column))}, in_bulk=True, swap=swap)
         target = self._target(step)
-        run_blocks(self.session, self._blocks(step, column, step.plan, span), sql, target, label, in_array=bool(span))
+        run_blocks(
+            self.session,
+            self._blocks(_sliced(step, self.tables), column, step.plan, span),
+            sql,
+            target,
+            label,
+            in_array=bool(span),
+        )
         self.tables[step.key] = target
 
     def _array_plan(self, step: Step, column: str) -> tuple[int | None, dict[Step, Step]]:
         """Return the span of ids with which pair statistics are summed in an array, and the plan for them."""
         settings = self.session.settings
-        found = [other for other in self._sliced(step) if other.template == "similarity/pair_stats"]
+        found = [other for other in _sliced(step, self.tables) if other.template == "similarity/pair_stats"]
         if len(found) == 1 and (settings.user_type if column == "user_id" else settings.movie_type) == "BIGINT":
             (pairs,) = found
             for span, unit in self.session.con.execute(
@@ -172,3 +174,9 @@ class Runner:
 def _slice_below(step: Step) -> str | None:
     """Name the id column by which the steps under `step` can be cut into blocks, if there is one."""
     return min((column for needed in step.needs for column in needed.slices), default=None)
+
+
+def _sliced(step: Step, held: Container[str] = ()) -> list[Step]:
+    """List `step` and the steps under it that are computed anew for each block, unless their keys are `held`."""
+    below = step.walk(lambda other: other is not step and (not other.slices or other.key in held))
+    return [other for other in below if other is step or (other.slices and other.key not in held)]

@@ -23,7 +23,7 @@ from recsys_db.session import Session, Settings
 from recsys_db.templates import Sql, identifier, render
 
 # A scan of a live view that is estimated to take longer than this is refused.
-LONGEST_SCAN_SECONDS = 4
+LONGEST_SCAN_SECONDS = 3
 # `build` stores a view besides the lists only if it is estimated to take less than this.
 LONGEST_EXTRA_SECONDS = 90
 MAIN, INTERNAL = "main", "recsys_internal"

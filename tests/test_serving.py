@@ -88,7 +88,10 @@ def test_a_scan_that_is_too_large_fails_with_advice(demo, tmp_path, monkeypatch)
     with pytest.raises(duckdb.Error, match="needs genres"):
         bare(db, "FROM content_recommendations WHERE user_id = 1")
     assert len(bare(db, "FROM recommendations WHERE user_id IN (1, 2)")) == 100
+    monkeypatch.setattr(runner, "CELLS_PER_BLOCK", 100_000)
     db.build(n=20)
+    with pytest.raises(duckdb.Error, match="Filter on user_id"):
+        bare(db, "FROM collab_neighbours LIMIT 5")
     assert len(bare(db, "FROM recommendations")) == 400 * 20
     same(bare(db, "FROM collab_rmse"), bare(demo, "FROM collab_rmse"))
     assert len(db.recommend(1, n=30)) == len(bare(db, "FROM recommend(1, n := 30)")) == 30
