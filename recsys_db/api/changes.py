@@ -69,7 +69,7 @@ class Changes(Base[Result]):
         from recsys_db import trained
 
         with self._writing(scrub=True) as session:
-            user_id = str(as_id(user, "VARCHAR"))
+            user_id = as_id(user, "VARCHAR") or ""
             trained.drop(session, lambda *_: True)
             tables = session.run("change/tables_with_users").fetchall()
             if session.row("change/is_named", user=user_id, tables=tables) == (False,):
