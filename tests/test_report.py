@@ -84,7 +84,7 @@ def test_markup_stays_text(page):
 
 
 def test_the_table_shows_the_stored_run(small, page):
-    stored = small.sql("FROM evaluations")
+    stored = small.sql("FROM evaluations ORDER BY ndcg DESC NULLS LAST, rmse, model")
     assert list(stored.run_id) == [1, 1, 1]
     for row, shown in zip(stored.itertuples(), page.locator("tbody tr").all_inner_texts(), strict=True):
         assert row.model in shown
