@@ -99,7 +99,7 @@ def install(session: Session, *, runner: Runner | None = None, build: bool = Fal
     steps = [(schema, name, step) for schema, name, step in public_steps(session) if applies(step)]
     heavy = [step for _, _, step in steps if "heavy" in step.config and not _can_run_live(runner, step)]
     for step in heavy if build else []:
-        is_quick = session.patient or runner.work(step) <= LONGEST_EXTRA_SECONDS * ROWS_PER_SECOND
+        is_quick = session.patient or _build_stores(runner, step)
         if is_quick and not unmet_need(session, step.plan.model):
             runner.table(step, f"{step.plan.model.name}: {posixpath.basename(step.template)}")
     stored = [(step.plan.model, step) for step in heavy if step.key in runner.tables]
@@ -139,6 +139,10 @@ def _can_run_live(runner: Runner, step: Step) -> bool:
     return not _stored(step) and runner.work(step) <= LONGEST_SCAN_SECONDS * ROWS_PER_SECOND
 
 
+def _build_stores(runner: Runner, step: Step) -> bool:
+    return runner.work(step) <= LONGEST_EXTRA_SECONDS * ROWS_PER_SECOND
+
+
 def _definition(runner: Runner, schema: str, name: str, step: Step, is_heavy: bool) -> Definition:
     held = {key: table for key, table in runner.tables.items() if table.startswith(identifier(INTERNAL))}
     sql = query(step, held, for_view=True)
@@ -159,7 +163,7 @@ def _definition(runner: Runner, schema: str, name: str, step: Step, is_heavy: bo
             comment(step),
         )
     if is_heavy and step.key not in held:
-        command = "build" if runner.work(step) <= LONGEST_EXTRA_SECONDS * ROWS_PER_SECOND else "--patient build"
+        command = "build" if _build_stores(runner, step) else "--patient build"
         advice = f"{name} is too much work to run live on this data. Run `recsys {command}`, which stores it."
         sql = render("install/not_built", columns=step.config["heavy"], message=advice)
     elif "guard" in step.config:

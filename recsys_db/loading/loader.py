@@ -7,7 +7,7 @@ from recsys_db.loading.descriptions import Descriptions
 from recsys_db.loading.options import LoadOptions, Scale, Source, parse_scale
 from recsys_db.loading.reader import open_reader
 from recsys_db.loading.report import LoadReport
-from recsys_db.loading.scales import Extremes, infer_scale, refuse_outliers
+from recsys_db.loading.scales import Extremes, choose_scale, refuse_outliers
 from recsys_db.loading.sources import DataSet, find_data_set, find_part
 from recsys_db.loading.staging import Staging
 from recsys_db.loading.tables import parsing
@@ -164,9 +164,4 @@ def _refuse_another_scale(found: Extremes, top: float, staging: Staging) -> None
 def _scale(found: Extremes, stated: Scale | None, is_implicit: bool, staging: Staging) -> Scale:
     if not found.n_rated:
         raise RecsysError("Every rating is blank or unrated. To load the rows as a log, --ignore the rating column.")
-    low, high = found.lowest[0], found.highest[0]
-    if stated and not stated[0] <= low <= high <= stated[1]:
-        raise RecsysError(f"The ratings run from {low:g} to {high:g}, past the scale {stated[0]:g}..{stated[1]:g}.")
-    if stated:
-        return stated
-    return (min(low, 0.0), max(high, 1.0)) if is_implicit else infer_scale(found, staging.locate)
+    return choose_scale(found, stated, is_implicit, staging.locate)

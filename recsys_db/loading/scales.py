@@ -34,6 +34,16 @@ def usual_scale(low: float, high: float) -> Scale | None:
     return next(((float(a), float(b)) for a, b in USUAL_SCALES if a <= low and high <= b), None)
 
 
+def choose_scale(found: Extremes, stated: Scale | None, is_implicit: bool, locate: Callable[[float], str]) -> Scale:
+    """The stated scale, which must hold the ratings, or else one that suits them."""
+    low, high = found.lowest[0], found.highest[0]
+    if stated and not stated[0] <= low <= high <= stated[1]:
+        raise RecsysError(f"The ratings run from {low:g} to {high:g}, past the scale {stated[0]:g}..{stated[1]:g}.")
+    if stated:
+        return stated
+    return (min(low, 0.0), max(high, 1.0)) if is_implicit else infer_scale(found, locate)
+
+
 def infer_scale(found: Extremes, locate: Callable[[float], str]) -> Scale:
     """The scale of explicit ratings. `locate` says where a value stands."""
     low, high = found.lowest[0], found.highest[0]

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 from recsys_db import loading
 from recsys_db.errors import RecsysError, UsageError
 from recsys_db.loading import columns
-from recsys_db.loading.options import LoadOptions, Scale, parse_scale, texts
-from recsys_db.loading.scales import Extremes, infer_scale
+from recsys_db.loading.options import LoadOptions, parse_scale, texts
+from recsys_db.loading.scales import Extremes, choose_scale
 from recsys_db.session import Session, Settings
 from recsys_db.spark.cluster import explained
 from recsys_db.templates import Sql
@@ -89,7 +89,7 @@ def _ratings(engine: Engine, given: DataFrame, options: LoadOptions, so_far: Set
     if not extremes.n_rated:
         raise RecsysError("Every rating is blank or unrated.")
     implicit = is_count or extremes.lowest == [1]
-    low, high = _scale(extremes, options, implicit)
+    low, high = choose_scale(extremes, parse_scale(options.scale), implicit, "The rating {:g}".format)
     return rows, so_far._replace(
         scale_low=low, scale_high=high, implicit=implicit, user_type=user_type, movie_type=movie_type
     )
@@ -111,12 +111,3 @@ def _roles(header: list[str], options: LoadOptions) -> dict[str, int]:
                 f"The source has no {role} column. {columns.listing(header)} Name one with --{role}-column{hint}."
             )
     return roles
-
-
-def _scale(found: Extremes, options: LoadOptions, implicit: bool) -> Scale:
-    low, high, stated = found.lowest[0], found.highest[0], parse_scale(options.scale)
-    if stated and not stated[0] <= low <= high <= stated[1]:
-        raise RecsysError(f"The ratings run from {low:g} to {high:g}, past the scale {stated[0]:g}..{stated[1]:g}.")
-    if implicit:
-        return stated or (min(low, 0.0), max(high, 1.0))
-    return stated or infer_scale(found, "The rating {:g}".format)
