@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from typing import Any
+from typing import Any, NamedTuple
 
 from recsys_db.session import Session
 from recsys_db.templates import Sql, render
@@ -11,29 +12,56 @@ from recsys_db.templates import Sql, render
 # The first id, the last id, and the estimated work.
 Block = tuple[Any, Any, float]
 BYTES_PER_BLOCK = 400_000_000
+CELLS_PER_BLOCK = 1_000_000
 
 
-def run_blocks(session: Session, blocks: list[Block], query: Sql, target: Sql, label: str, *, in_array: bool) -> None:
-    """Fill `target`, showing progress. `in_array` lets DuckDB keep up to 2^19 groups in an array.
+class Job(NamedTuple):
+    """A query that reads `in_block`, and its blocks. DuckDB may keep up to 2^`bits` groups in an array.
+
+    `so_far` is a query over the rows of the finished blocks, which each block gets as the table of that name.
+    """
+
+    query: Sql
+    blocks: list[Block]
+    bits: int = 12
+    so_far: Sql | None = None
+
+
+def in_block(column: str) -> dict[str, Sql]:
+    """Return the `only` that limits a query to the block in hand."""
+    return {column: render("engine/in_block", id=Sql(column))}
+
+
+def total_work(blocks: list[Block]) -> float:
+    """Add up the estimated work."""
+    return sum(work for _, _, work in blocks)
+
+
+def run_blocks(session: Session, job: Job, target: Sql, label: str) -> None:
+    """Add the rows to `target`, showing progress.
 
     Each thread takes whole blocks, which spares DuckDB merging the threads' hash tables.
     """
-    total = sum(work for _, _, work in blocks)
-    session.run("engine/empty_like", table=target, query=query)
+    total = total_work(job.blocks)
     threads, memory = session.row("engine/resources")
     workers = max(1, min(threads, memory // BYTES_PER_BLOCK))
+    settled = threading.Lock()  # A query that is planned during a commit gets wrong statistics of the table.
 
     def run(first: Any, last: Any, work: float) -> float:
-        bits = 19 if in_array else 12
         with session.con.cursor() as con:
-            con.execute(render("engine/add_block", first=first, last=last, bits=bits, table=target, query=query))
+            if job.so_far:
+                with settled:
+                    con.execute(render("engine/so_far", query=job.so_far))
+            con.execute(render("engine/add_block", first=first, last=last, table=target, **job._asdict()))
+            with settled:
+                con.commit()
         return work / total
 
     session.run("engine/threads", threads=threads - workers + 1)
     pool = ThreadPoolExecutor(workers)
     try:
         with session.progress(label) as advance:
-            for done in as_completed([pool.submit(run, *block) for block in blocks]):
+            for done in as_completed([pool.submit(run, *block) for block in job.blocks]):
                 advance(done.result())
     finally:
         pool.shutdown(cancel_futures=True)

@@ -37,7 +37,8 @@ def query(
     computed = [other for other in steps if other.key not in held]
     inline = {other.key for other in steps if other.config.get("inline") or (other.slices and not only)} | set(held)
     readers = Counter(needed for reader in computed for needed in reader.needs)
-    tops = [reader.config["top"] for reader in computed if in_bulk and "top" in reader.config]
+    swapped = [(swap or {}).get(other, other) for other in computed]
+    tops = [reader.config["top"] for reader in swapped if in_bulk and "top" in reader.config]
     cuts = {top["of"]: top for top in tops if readers[top["of"]] == 1 and top["k"] in range(1, LARGEST_CUT)}
     if for_view:
         steps = _folded(steps, inline, held)

@@ -23,12 +23,14 @@ def unmet_need(session: Session, model: Model) -> str | None:
 
 def all_lists(runner: Runner, plan: Plan) -> Step:
     """Compute everyone's list, and return the step that has them. Only short lists pay for fallbacks."""
-    own = plan.using(fallbacks=False).ref("serve/lists")
+    alone = plan.using(fallbacks=False)
+    if (picked := alone.ref("serve/picked_pairs")).config["pays"]:
+        alone = alone.using(bind={"pairs": runner.table(picked, f"{plan.model.name}: scores")})
+    own = alone.ref("serve/lists")
     runner.table(own, f"{plan.model.name}: lists")
     short = plan.ref("serve/short_lists", of=own)
-    people = runner.table(short)
-    if runner.session.row("ask/count", table=people) == (0,):
+    if not runner.count(short):
         return own
-    filled = plan.using(bind={"people": people}).ref("serve/lists")
+    filled = plan.using(bind={"people": runner.table(short)}).ref("serve/lists")
     runner.table(filled, f"{plan.model.name}: fallbacks")
     return plan.ref("serve/joined_lists", first=own, second=filled, replaced=short)

@@ -45,6 +45,11 @@ class Step:
     def __repr__(self) -> str:
         return f"<{self.template} {self.key}>"
 
+    @property
+    def is_input(self) -> bool:
+        """Whether the step only passes on a table's rows, so that storing it would gain nothing."""
+        return self.template.startswith("inputs/")
+
     def has(self, column: str) -> bool:
         """Tell whether the template declared an optional column."""
         return column in self.config.get("has", [])
@@ -95,6 +100,12 @@ class Plan:
         other.model = model or self.model
         other._bind = {**self._bind, **(bind or {})}
         other._variables = {**self._variables, **variables}
+        return other
+
+    def without(self, *inputs: str) -> Plan:
+        """Return the plan with these inputs unbound."""
+        other = self.using()
+        other._bind = {name: target for name, target in self._bind.items() if name not in inputs}
         return other
 
     def ref(self, template: str, /, **arguments: Any) -> Step:
@@ -155,7 +166,9 @@ def _link(step: Step, offered: list[Step]) -> None:
     words += [other.name for other in step.config.get("reads", [])]
     step.needs = [by_name[word] for word in dict.fromkeys(words) if word in by_name]
     spelled = " ".join(by_name[word].key if word in by_name else word for word in words)
-    step.key = hashlib.sha256(f"{spelled}{step.config.get('solver')}".encode()).hexdigest()[:12]
+    step.key = hashlib.sha256(f"{spelled}{step.config.get('solver')}{step.config.get('slice')}".encode()).hexdigest()[
+        :12
+    ]
     if not (step.config.get("stored") or step.config.get("gathers")):
         own = {step.config["slice"]} if "slice" in step.config else set()
         step.slices = frozenset(own.union(*(needed.slices for needed in step.needs)))

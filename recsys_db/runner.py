@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import importlib
 from collections.abc import Container, Mapping
+from typing import Any
 
-from recsys_db.blocks import Block, run_blocks
+from recsys_db import blocks, fast_plans
+from recsys_db.blocks import Block, Job, in_block, run_blocks, total_work
 from recsys_db.compose import query
 from recsys_db.errors import RecsysError
 from recsys_db.plan import Plan, Step
@@ -15,7 +17,6 @@ from recsys_db.templates import Sql, identifier, render
 # Work is counted in joined rows. Two cores get through about this many in a second.
 ROWS_PER_SECOND = 60_000_000
 LONGEST_JOB_SECONDS = 1500
-CELLS_PER_BLOCK = 1_000_000
 
 
 class TooMuchWorkError(RecsysError):
@@ -59,13 +60,35 @@ class Runner:
                 self._at_once(step, self._gathered(step, label))
         return self.tables[step.key]
 
+    def rows(self, step: Step) -> list[Any]:
+        """Fetch the rows of a small step."""
+        return self.session.con.execute(query(step, self.tables)).fetchall()
+
+    def value(self, step: Step) -> Any:
+        """Fetch a step that is one value."""
+        return self.rows(step)[0][0]
+
+    def count(self, step: Step) -> int:
+        """Compute a step for everyone, and count its rows."""
+        return int(self.session.row("ask/count", table=self.table(step))[0])
+
+    def share(self, step: Step, column: str) -> list[Step]:
+        """Compute what the blocks of a step have in common, and list the steps that are left for each block."""
+        for stage in _sliced(step, self.tables)[:-1]:
+            if stage.config.get("staged"):
+                self.table(stage)
+        for shared in [needed for other in _sliced(step, self.tables) for needed in other.needs]:
+            if column not in shared.slices and not shared.is_input:
+                self.table(shared)
+        return _sliced(step, self.tables)
+
     def work(self, step: Step) -> float:
         """Estimate the rows that computing a step for everyone has to join, if it read the file's tables."""
         if step.config.get("gathers"):
             return max((self.work(needed) for needed in step.needs), default=0)
         column, plan = _slice_below(step), Plan(self.session.settings, step.plan.model)
         training = sum(map(self.work, {other for needed in step.needs for other in self.untrained(needed)}))
-        return training + (sum(rows for _, _, rows in self._blocks(_sliced(step), column, plan)) if column else 0)
+        return training + (total_work(self._blocks(_sliced(step), column, plan)) if column else 0)
 
     def clear(self) -> None:
         """Drop the working tables."""
@@ -83,7 +106,7 @@ class Runner:
     def _gathered(self, step: Step, label: str) -> Sql:
         """Write a step as a query, with what it needs from everyone computed beforehand."""
         for needed in step.needs:
-            if _slice_below(needed) and needed.slices and not needed.template.startswith("inputs/"):
+            if _slice_below(needed) and needed.slices and not needed.is_input:
                 self.table(needed, label)
         return self._below(step)
 
@@ -118,49 +141,38 @@ class Runner:
             for needed in work.needs:
                 if needed.key not in self.tables and not needed.config.get("inline"):
                     self._at_once(needed, query(needed, self.tables))
-            rows = self.session.run("engine/blocks", work=query(work, self.tables), cells=CELLS_PER_BLOCK, span=span)
-            self._estimates[work.key, span] = rows.fetchall()
+            sql, cells = query(work, self.tables), blocks.CELLS_PER_BLOCK
+            self._estimates[work.key, span] = self.session.run(
+                "engine/blocks", work=sql, cells=cells, span=span
+            ).fetchall()
         return self._estimates[work.key, span]
 
     def _in_blocks(self, step: Step, column: str, label: str) -> None:
-        blocks = self._blocks(_sliced(step, self.tables), column, step.plan)
-        self._refuse_hours(step, sum(rows for _, _, rows in blocks) / ROWS_PER_SECOND)
-        if len(blocks) <= 1:
+        sliced = _sliced(step, self.tables)
+        ranges = self._blocks(sliced, column, step.plan)
+        self._refuse_hours(step, total_work(ranges) / ROWS_PER_SECOND)
+        if len(ranges) <= 1:
             self._at_once(step, self._below(step, {column: Sql("TRUE")}))
-            return
-        for stage in _sliced(step, self.tables)[:-1]:
-            if stage.config.get("staged"):
-                self.table(stage)
-        for shared in [needed for other in _sliced(step, self.tables) for needed in other.needs if not needed.slices]:
-            if not shared.template.startswith("inputs/"):
-                self.table(shared)
-        span, swap = self._array_plan(step, column)
-        sql = query(step, self.tables, {column: render("engine/in_block", id=Sql(column))}, in_bulk=True, swap=swap)
-        target = self._target(step)
-        run_blocks(
-            self.session,
-            self._blocks(_sliced(step, self.tables), column, step.plan, span),
-            sql,
-            target,
-            label,
-            in_array=bool(span),
-        )
-        self.tables[step.key] = target
+        elif sql := fast_plans.from_halves(self, step, sliced, column, label):
+            self._at_once(step, sql)
+            self.session.run("engine/drop", names=[fast_plans.FOUND], kind=Sql("TABLE"))
+        else:
+            job, target = self._job(step, column), self._target(step)
+            self.session.run("engine/empty_like", table=target, query=job.query)
+            run_blocks(self.session, job, target, label)
+            self.tables[step.key] = target
 
-    def _array_plan(self, step: Step, column: str) -> tuple[int | None, dict[Step, Step]]:
-        """Return the span of ids with which pair statistics are summed in an array, and the plan for them."""
-        settings = self.session.settings
-        found = [other for other in _sliced(step, self.tables) if other.template == "similarity/pair_stats"]
-        if len(found) == 1 and (settings.user_type if column == "user_id" else settings.movie_type) == "BIGINT":
-            (pairs,) = found
-            for span, unit in self.session.con.execute(
-                query(pairs.plan.ref("similarity/packing"), self.tables)
-            ).fetchall():
-                if pairs.config["one_sum"]:
-                    return span, {}
-                if pairs.config["packable"] and unit:
-                    return span, {pairs: pairs.plan.ref("similarity/packed_pair_stats", unit=unit)}
-        return None, {}
+    def _job(self, step: Step, column: str) -> Job:
+        """Plan the blocks. They keep their sums in an array if each then still has work enough."""
+        sliced = self.share(step, column)
+        swap = fast_plans.packed(self, sliced)
+        sql = query(step, self.tables, in_block(column), in_bulk=True, swap=swap)
+        if array := fast_plans.array(self, [swap.get(other, other) for other in sliced], column):
+            bits, span = array
+            ranges = self._blocks(sliced, column, step.plan, span)
+            if total_work(ranges) >= 2 * blocks.CELLS_PER_BLOCK * len(ranges):
+                return Job(sql, ranges, bits)
+        return Job(sql, self._blocks(sliced, column, step.plan))
 
     def _refuse_hours(self, step: Step, seconds: float) -> None:
         if seconds > LONGEST_JOB_SECONDS and not self.session.patient:

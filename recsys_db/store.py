@@ -84,10 +84,8 @@ class Store:
         path = self.path.resolve() if create else self._existing()
         try:
             with self._one_call, self._turn(path):
-                if path.exists():
-                    with self.reading():
-                        if not os.access(path, os.W_OK):
-                            raise PermissionError(13, "the file is read-only")
+                if path.exists() and not os.access(path, os.W_OK):
+                    raise PermissionError(13, "the file is read-only")
                 with ExitStack() as stack:
                     session = None
                     if small and SEES_OWN_PROCESS:
@@ -196,12 +194,16 @@ class Store:
     @contextmanager
     def _in_place(self, path: Path) -> Iterator[Session]:
         with self._attached(path, read_only=False, wait=0) as session:
+            self._check_format(session)
             session.con.begin()
             yield session
             session.con.commit()
 
     @contextmanager
     def _on_copy(self, path: Path, scrub: bool) -> Iterator[Session]:
+        if path.exists():
+            with self.reading():  # Refuses a file that is not ours.
+                pass
         folder = Path(f"{path}.writing")
         shutil.rmtree(folder, ignore_errors=True)  # Left by a writer that was killed.
         folder.mkdir(mode=0o700)

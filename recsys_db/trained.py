@@ -17,22 +17,24 @@ def checksum(session: Session) -> Sql:
     return query(Plan(session.settings, built_in("popular")).ref("shared/ratings_checksum"))
 
 
-def drop(session: Session, doomed: Callable[[str, str, bool], bool]) -> set[tuple[str, str]]:
-    """Drop the stored steps for which `doomed(key, model, is_stale)` holds. Return the others' (key, model)."""
-    if not session.run("store/trained_tables").fetchall():
-        return set()
-    rows = session.run("install/trained", checksum=checksum(session)).fetchall()
-    tables = {(key, model): name for key, model, name, _ in rows}
-    forgotten = {(key, model) for key, model, _, is_stale in rows if doomed(key, model, is_stale)}
+def drop(session: Session, doomed: Callable[[str, str], bool] = lambda key, model: True) -> None:
+    """Drop the stored steps for which `doomed(key, model)` holds."""
+    tables = _held(session)
+    forgotten = {use for use in tables if doomed(*use)}
     dropped = set(tables.values()) - {name for use, name in tables.items() if use not in forgotten}
     session.run("install/drop_trained", forgotten=forgotten, dropped=dropped)
-    return set(tables) - forgotten
+
+
+def drop_stale(session: Session) -> None:
+    """Drop the steps that were computed from other ratings."""
+    stale = session.run("install/stale_steps", checksum=checksum(session)).fetchall()
+    drop(session, lambda key, model: (key, model) in stale)
 
 
 def keep(runner: Runner, wanted: list[tuple[Model, Step]]) -> None:
     """Make the file hold exactly these models' steps, computing those that are missing."""
     session, uses = runner.session, {(step.key, model.name): step for model, step in wanted}
-    held = drop(session, lambda *_: False)
+    held = _held(session)
     for (key, model), step in uses.items():
         if (key, model) not in held:
             name = f"{step.template.removeprefix('models/').replace('/', '_')}_{key}"
@@ -46,4 +48,8 @@ def keep(runner: Runner, wanted: list[tuple[Model, Step]]) -> None:
                 checksum=checksum(session),
             )
             runner.tables[key] = identifier("recsys_internal", name)
-    drop(session, lambda key, model, _: (key, model) not in uses)
+    drop(session, lambda key, model: (key, model) not in uses)
+
+
+def _held(session: Session) -> dict[tuple[str, str], str]:
+    return {(key, model): name for key, model, name in session.run("install/trained").fetchall()}

@@ -105,7 +105,10 @@ def install(session: Session, *, runner: Runner | None = None, build: bool = Fal
     stored = [(step.plan.model, step) for step in heavy if step.key in runner.tables]
     stored += [(step.plan.model, part) for _, _, step in steps if step not in heavy for part in _stored(step)]
     trained.keep(runner, stored)
-    _apply(session, [_definition(runner, schema, name, step, step in heavy) for schema, name, step in steps])
+    definitions = [_definition(runner, schema, name, step, step in heavy) for schema, name, step in steps]
+    session.con.begin()  # One commit for some hundreds of statements.
+    _apply(session, definitions)
+    session.con.commit()
 
 
 def retype_users_views(session: Session) -> None:
@@ -177,16 +180,11 @@ def _guarded(runner: Runner, name: str, step: Step, sql: Sql) -> Sql:
     columns, everyone = step.config["guard"], step.config.get("everyone", step)
     ids = "people" if columns[0] == "user_id" else "movie_totals"
     folder = "inputs" if ids == "people" else "shared"
-    (size,) = runner.session.row("ask/count", table=runner.table(everyone.plan.ref(f"{folder}/{ids}")))
+    size = runner.count(everyone.plan.ref(f"{folder}/{ids}"))
     work = runner.work(everyone)
     most = int(LONGEST_SCAN_SECONDS * ROWS_PER_SECOND * max(size, 1) / max(work, 1))
-    instead = " and read the view recommendations" if name.endswith("_recommendations") else ""
     advice = f"{name} would compute too much live. Filter on {columns[0]} (WHERE {columns[0]} = ...)"
-    advice += (
-        f", or run `recsys build`{instead}."
-        if "live" in step.config or instead
-        else "; `recsys build` does not store it."
-    )
+    advice += f", or {step.config['or_else']}." if "or_else" in step.config else "; `recsys build` does not store it."
     unmet = unmet_need(runner.session, step.plan.model)
     live = query(step.config.get("live", step).plan.ref(f"{folder}/{ids}"))
     return render(

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import recsys_db
-from recsys_db import runner
+from recsys_db import blocks
 from recsys_db.catalogue import Catalogue, built_in
 
 MODELS = Catalogue().names()
@@ -101,7 +101,7 @@ def test_opposite_tastes_get_different_lists(lists, model):
 
 @every_model
 def test_row_order_threads_and_blocks_change_nothing(lists, shuffled, model, monkeypatch):
-    monkeypatch.setattr(runner, "CELLS_PER_BLOCK", 3000)
+    monkeypatch.setattr(blocks, "CELLS_PER_BLOCK", 3000)
     again = shuffled.recommend(all=True, model=model, set=changes(model))
     pd.testing.assert_frame_equal(again, lists(model), check_exact=False, atol=2e-9, rtol=0)
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import recsys_db
-from recsys_db import RecsysError, UsageError, runner, views
+from recsys_db import RecsysError, UsageError, blocks, runner, views
 
 
 def bare(db, query, *parameters, read_only=True):
@@ -88,7 +88,7 @@ def test_a_scan_that_is_too_large_fails_with_advice(demo, tmp_path, monkeypatch)
     with pytest.raises(duckdb.Error, match="needs genres"):
         bare(db, "FROM content_recommendations WHERE user_id = 1")
     assert len(bare(db, "FROM recommendations WHERE user_id IN (1, 2)")) == 100
-    monkeypatch.setattr(runner, "CELLS_PER_BLOCK", 100_000)
+    monkeypatch.setattr(blocks, "CELLS_PER_BLOCK", 100_000)
     db.build(n=20)
     with pytest.raises(duckdb.Error, match="Filter on user_id"):
         bare(db, "FROM collab_neighbours LIMIT 5")

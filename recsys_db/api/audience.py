@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import duckdb
+
 from recsys_db.errors import RecsysError, UsageError
 from recsys_db.session import Session, scratch
 from recsys_db.templates import Sql, render
@@ -103,10 +105,25 @@ def movie_filters(
 
         filters["exclude"] = find_movies(session, several(exclude))
     if where:
-        from recsys_db.catalogue import condition
-
-        filters["where"] = condition(where)
+        filters["where"] = _movie_condition(session, where)
     return {name: value for name, value in filters.items() if value is not None}
+
+
+def _movie_condition(session: Session, text: str) -> str:
+    """Try a condition on its own, so that an error speaks of it and not of the whole query."""
+    from recsys_db.catalogue import built_in, condition
+    from recsys_db.compose import query
+    from recsys_db.plan import Plan
+
+    where = condition(text)
+    try:
+        session.con.sql(query(Plan(session.settings, built_in("popular"), where=where).ref("shared/allowed_movies")))
+    except (duckdb.BinderException, duckdb.CatalogException) as error:
+        raise UsageError(
+            f"Cannot use the condition {text!r}. {str(error).splitlines()[0]}\n"
+            "It may name the columns of movies, n_ratings and avg_rating. Genres have an option of their own."
+        ) from error
+    return where
 
 
 def list_length(n: Any) -> int:

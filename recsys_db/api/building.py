@@ -23,7 +23,7 @@ class Building(Base[Result]):
 
         with self.store.writing() as session:
             self._model(session, None, None)
-            trained.drop(session, lambda key, model, is_stale: is_stale)
+            trained.drop_stale(session)
             runner, plan = Runner(session), views.default_plan(session).using(depth=list_length(n))
             session.run(
                 "install/keep_lists",

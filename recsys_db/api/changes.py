@@ -36,7 +36,7 @@ class Changes(Base[Result]):
             retyped = (before.user_type, before.movie_type) != (after.user_type, after.movie_type)
             if chosen.replace or retyped:
                 session.run("install/drop_lists")
-                trained.drop(session, lambda *_: True)
+                trained.drop(session)
             views.install(session)
             if retyped:
                 views.retype_users_views(session)
@@ -70,7 +70,7 @@ class Changes(Base[Result]):
 
         with self._writing(scrub=True) as session:
             user_id = as_id(user, "VARCHAR") or ""
-            trained.drop(session, lambda *_: True)
+            trained.drop(session)
             tables = session.run("change/tables_with_users").fetchall()
             if session.row("change/is_named", user=user_id, tables=tables) == (False,):
                 raise RecsysError(f"There is no user {user_id!r}.")

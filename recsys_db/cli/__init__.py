@@ -60,6 +60,11 @@ class Commands(click.Group):
         except BrokenPipeError:  # As when piped to `head`. Python would fail again on flushing at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             ctx.exit(0)
+        except click.NoSuchOption as error:
+            if any(error.option_name in option.opts for option in self.params):
+                advice = f"{error.option_name} goes before the command: recsys {error.option_name} ... COMMAND"
+                raise click.UsageError(advice, error.ctx) from error
+            raise
         except UsageError as error:
             raise click.UsageError(printable(str(error), lines=True)) from error
         except (RecsysError, OSError) as error:

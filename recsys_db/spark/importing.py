@@ -64,7 +64,7 @@ def bring_in(session: Session, folder: Path, *, make_default: bool) -> str:
     )
     session.run("spark/disown", compared=compared)
     if is_whole and (neighbours := neighbours_step(plan)) and neighbours.config.get("stored"):
-        trained.drop(session, lambda key, model, is_stale: key == neighbours.key)
+        trained.drop(session, lambda key, model: key == neighbours.key)
         runner.tables[neighbours.key] = session.keep(scratch("neighbours"), part("neighbours"))
     views.install(session, runner=runner)
     notes = [f"Stored the lists of {same:,} users."]

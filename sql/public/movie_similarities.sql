@@ -4,6 +4,7 @@
 {% set live = plan.using(bind={'ratings': ref('serve/ratings_unless_stored', of=pairs)}) %}
 {{ config(
     guard=['for_movie_id', 'for_title', 'rank', 'movie_id', 'title', 'similarity', 'overlap'],
+    or_else='run `recsys build`',
     live=ref('ratings', plan=live),
     about={
         'for_movie_id': 'The movie that the list is for',

@@ -1,10 +1,11 @@
 -- The model's prediction, or else the first that its fallbacks have, clipped to the scale.
 -- One row per pair asked for; with no pairs given, one per user and movie that they have not seen.
 {% from 'shared/scale.jinja' import clipped with context %}
+{% set asking = plan.using(cut_by='movie_id') if bound('pairs') and step('scores').config.get('by_movie') else plan %}
 SELECT user_id, movie_id, round({{ clipped('predicted_rating') }}, 9) AS predicted_rating, support, source
 FROM (
     {% for link in model.prediction_chain() %}
-    {% set own = step('predictions', model=link) or step('scores', model=link) %}
+    {% set own = step('predictions', model=link, plan=asking) or step('scores', model=link, plan=asking) %}
     {% if not loop.first %}
     UNION ALL
     {% endif %}
@@ -20,7 +21,7 @@ FROM (
     {% endfor %}
 ) AS offered
 {% if bound('pairs') %}
-SEMI JOIN {{ ref('targets') }} AS wanted USING (user_id, movie_id)
+SEMI JOIN {{ ref('targets', plan=asking) }} AS wanted USING (user_id, movie_id)
 {% else %}
 ANTI JOIN {{ ref('seen') }} AS history USING (user_id, movie_id)
 {% endif %}

@@ -1,9 +1,11 @@
 -- How alike two users (or two movies) are. One row per pair; NULL where it is undefined, and for oneself.
 -- Rounded to 9 decimals, so that the order in which threads add things up cannot decide a threshold.
 {% from 'similarity/axis.jinja' import subject, served with context %}
+{% from 'shared/scale.jinja' import rounded %}
 {% import 'similarity/measures.jinja' as measures %}
 {% set squares = ['mine.squares', 'theirs.squares'] if norms == 'all' else ['sum_xx', 'sum_yy'] %}
 {% set formula = (measures | attr(measure))(squares[0] | sql, squares[1] | sql) %}
+{% set shrunk %}{{ formula }}{% if shrinkage %} * (overlap - 1) / (overlap - 1 + {{ shrinkage }}){% endif %}{% endset %}
 {% set uses_norms = measure in ('cosine', 'tanimoto') and norms == 'all' %}
 {% set uses_counts = measure == 'jaccard' or overlap_power %}
 SELECT
@@ -11,7 +13,7 @@ SELECT
     pairs.neighbour_id,
     CASE
         WHEN pairs.{{ subject }} <> pairs.neighbour_id
-            THEN round({{ formula }}{% if shrinkage %} * (overlap - 1) / (overlap - 1 + {{ shrinkage }}){% endif %}, 9)
+            THEN {{ rounded(shrunk) }}
     END AS similarity,
     {% if uses_counts %}
     {{ measures.jaccard(none, none) }} AS shared_share,

@@ -2,6 +2,7 @@
 -- `weight` counts in predictions; `closeness` chooses the neighbours and counts in their vote.
 {% from 'similarity/axis.jinja' import subject with context %}
 {% from 'shared/scale.jinja' import power with context %}
+{{ config(symmetric=axis == 'movie' or not (bound('profiles') or half_life or max_raters)) }}
 {% set weight %}similarity{% if amplification %} * {{ power('abs(similarity)', amplification) }}{% endif %}{% endset %}
 SELECT
     {{ subject }},
