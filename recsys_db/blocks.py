@@ -18,13 +18,13 @@ CELLS_PER_BLOCK = 1_000_000
 class Job(NamedTuple):
     """A query that reads `in_block`, and its blocks. DuckDB may keep up to 2^`bits` groups in an array.
 
-    `so_far` is a query over the rows of the finished blocks, which each block gets as the table of that name.
+    `before` runs ahead of each block, and may read the rows of those that are finished.
     """
 
     query: Sql
     blocks: list[Block]
     bits: int = 12
-    so_far: Sql | None = None
+    before: Sql | None = None
 
 
 def in_block(column: str) -> dict[str, Sql]:
@@ -49,10 +49,11 @@ def run_blocks(session: Session, job: Job, target: Sql, label: str) -> None:
 
     def run(first: Any, last: Any, work: float) -> float:
         with session.con.cursor() as con:
-            if job.so_far:
+            con.execute(render("engine/enter_block", first=first, last=last, bits=job.bits))
+            if job.before:
                 with settled:
-                    con.execute(render("engine/so_far", query=job.so_far))
-            con.execute(render("engine/add_block", first=first, last=last, table=target, **job._asdict()))
+                    con.execute(job.before)
+            con.execute(render("engine/add_block", table=target, query=job.query))
             with settled:
                 con.commit()
         return work / total

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # An array of two sums for 2^19 groups stays in the processor's cache.
 ARRAY_BITS = 19
 FEWEST_IDS_BITS = 6
-FOUND = scratch("found_pairs")
+FOUND, FLOORS = scratch("found_pairs"), scratch("found_floors")
 
 
 def packed(runner: Runner, steps: Iterable[Step]) -> dict[Step, Step]:
@@ -67,10 +67,11 @@ def from_halves(runner: Runner, step: Step, sliced: list[Step], column: str, lab
     bits = max(_bits(swap.get(other, other) for other in sliced), (size + 1).bit_length() + FEWEST_IDS_BITS)
     ranges = runner.rows(keyed.ref("similarity/halves/blocks", bits=bits, cells=blocks.CELLS_PER_BLOCK))
     sql = query(both, runner.tables, blocks.in_block(column), swap=swap)
+    session.run("engine/drop", names=[FLOORS], kind=Sql("TABLE"))
     session.run(
         "engine/empty_like", table=FOUND, query=query(keyed.ref("models/neighbourhood/candidates"), runner.tables)
     )
-    floors = query(keyed.ref("similarity/halves/floors", k=k, found=FOUND)) if k else None
+    floors = Sql(keyed.ref("similarity/halves/floors", k=k, found=FOUND, known=FLOORS).sql) if k else None
     blocks.run_blocks(session, blocks.Job(sql, ranges, min(bits, 24), floors), FOUND, label)
     named = render(
         "engine/subquery", query=query(pairs.plan.ref("similarity/halves/with_ids", found=FOUND), runner.tables)

@@ -23,14 +23,14 @@ def unmet_need(session: Session, model: Model) -> str | None:
 
 def all_lists(runner: Runner, plan: Plan) -> Step:
     """Compute everyone's list, and return the step that has them. Only short lists pay for fallbacks."""
-    alone = plan.using(fallbacks=False)
+    alone = plan.using(tiers="own")
     if (picked := alone.ref("serve/picked_pairs")).config["pays"]:
         alone = alone.using(bind={"pairs": runner.table(picked, f"{plan.model.name}: scores")})
     own = alone.ref("serve/lists")
     runner.table(own, f"{plan.model.name}: lists")
     short = plan.ref("serve/short_lists", of=own)
-    if not runner.count(short):
+    if not (plan.model.list_chain()[1:] and runner.count(short)):
         return own
-    filled = plan.using(bind={"people": runner.table(short)}).ref("serve/lists")
-    runner.table(filled, f"{plan.model.name}: fallbacks")
-    return plan.ref("serve/joined_lists", first=own, second=filled, replaced=short)
+    fillers = plan.using(bind={"people": runner.table(short)}, tiers="fallbacks").ref("serve/lists")
+    runner.table(fillers, f"{plan.model.name}: fallbacks")
+    return plan.ref("serve/filled_lists", of=own, fillers=fillers)

@@ -87,7 +87,7 @@ class Plan:
             "movie_type": Sql(settings.movie_type),
             "depth": settings.list_depth,
             "has_lists": settings.has_lists,
-            "fallbacks": True,
+            "tiers": "all",
             "filters": {},
             **variables,
         }

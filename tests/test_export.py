@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sharing_support import AWKWARD, generated
 
-from recsys_db import RecsysError, UsageError
+from recsys_db import RecsysError, UsageError, views
 from recsys_db.sharing import workbook
 from recsys_db.sharing.serving import SERVED
 
@@ -113,3 +113,15 @@ def test_the_database_is_never_the_target(small, copy_of):
     db = copy_of(small, "odd.xlsx")
     with pytest.raises(UsageError, match="database itself"):
         db.export(db.store.path)
+
+
+def test_similar_movies_need_no_build(demo, copy_of, tmp_path, monkeypatch):
+    expected = demo.sql("FROM movie_similarities ORDER BY for_movie_id, rank")
+    monkeypatch.setattr(views, "LONGEST_SCAN_SECONDS", 0)
+    db = copy_of(demo)
+    db.set_default("taste")
+    with pytest.raises(RecsysError, match="too much"):
+        db.sql("FROM movie_similarities")
+    db.export(tmp_path / "similar.parquet", table="movie_similarities")
+    written = duckdb.read_parquet(str(tmp_path / "similar.parquet")).order("for_movie_id, rank").df()
+    pd.testing.assert_frame_equal(written, expected, check_dtype=False)

@@ -45,7 +45,7 @@ plan = of = first = second = table = ref()
 model = visitor_model = similar_model = built_in("collab")
 installed = [model]
 scale, implicit, user_type, movie_type = Scale(1, 5), False, "BIGINT", "BIGINT"
-depth, has_lists, fallbacks, filters = 50, True, True, {}
+depth, has_lists, tiers, filters = 50, True, "all", {}
 attribute, query, column, row = "age", "SELECT 1 AS one", "movie_id", "user_id"
 required, optional = ["for_user"], {"n": 10}
 SQLFLUFF_JINJA_FILTERS = {"sql": str, "name": str}

@@ -8,8 +8,10 @@ from typing import NamedTuple
 import duckdb
 
 from recsys_db.errors import RecsysError, UsageError
+from recsys_db.runner import Runner
 from recsys_db.session import Session, scratch
-from recsys_db.templates import Sql, render
+from recsys_db.templates import Sql, identifier, render
+from recsys_db.views import default_plan
 
 
 class Lookup(NamedTuple):
@@ -62,7 +64,7 @@ def _computed(session: Session, name: str) -> Table:
     described = session.run("publish/described", table=name).fetchall()
     types = {column: kind for column, kind, _, _ in described}
     try:
-        rows = session.keep(scratch(f"served_{name}"), render("publish/plain", table=name, types=types))
+        rows = session.keep(scratch(f"served_{name}"), render("publish/plain", rows=_rows(session, name), types=types))
     except duckdb.InvalidInputException as error:
         if "recsys build" not in str(error):
             raise
@@ -71,3 +73,12 @@ def _computed(session: Session, name: str) -> Table:
         ) from error
     comments = {column: comment for column, _, comment, _ in described}
     return Table(name, rows, session.row("ask/count", table=rows)[0], described[0][3], comments)
+
+
+def _rows(session: Session, name: str) -> Sql:
+    """Similar movies are computed here if the file does not hold them, as the view may be refused."""
+    if name != "movie_similarities":
+        return identifier("main", name)
+    runner, plan = Runner(session), default_plan(session)
+    runner.table(plan.ref("public/internal/similar_pairs"), "similar movies")
+    return render("engine/subquery", query=runner.query(plan.ref("public/movie_similarities")))

@@ -60,14 +60,15 @@ class Engine:
 
     def lists(self, plan: Plan, also: Mapping[str, Step]) -> DataFrame:
         """Return everyone's list, and write the steps of `also`. Only short lists pay for fallbacks."""
-        own = plan.using(fallbacks=False).ref("serve/lists")
+        whole = own = plan.using(tiers="own").ref("serve/lists")
         short = plan.ref("serve/short_lists", of=own)
-        filled = plan.using(bind={"people": short}).ref("serve/lists")
-        joined = plan.ref("serve/joined_lists", first=own, second=filled, replaced=short)
-        self._count_reads(joined)
+        if plan.model.list_chain()[1:]:
+            fillers = plan.using(bind={"people": short}, tiers="fallbacks").ref("serve/lists")
+            whole = plan.ref("serve/filled_lists", of=own, fillers=fillers)
+        self._count_reads(whole)
         for name, step in also.items():
             self.view(step.name, self.keep(name, self._compute(step)))
-        return self._frame(own if self._frame(short).isEmpty() else joined)
+        return self._frame(own if whole is own or self._frame(short).isEmpty() else whole)
 
     def _count_reads(self, last: Step) -> None:
         self._reads[last] = 1

@@ -18,4 +18,4 @@ SELECT
     {%- endif %} AS {{ column | name }}{% if not loop.last %},{% endif %}
 
     {% endfor %}
-FROM main.{{ table | name }}
+FROM {{ rows }}

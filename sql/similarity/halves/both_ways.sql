@@ -12,6 +12,6 @@ UNION ALL
 SELECT pairs.* REPLACE (pairs.neighbour_id AS {{ subject }}, pairs.{{ subject }} AS neighbour_id)
 FROM {{ pairs }} AS pairs
 {% if k %}
-LEFT JOIN temp.main.so_far AS cut ON pairs.neighbour_id = cut.id
+LEFT JOIN temp.main.floors AS cut ON pairs.neighbour_id = cut.id
 {% endif %}
 WHERE {% if k %}coalesce(pairs.closeness >= cut.lowest, TRUE) AND {% endif %}pairs.neighbour_id < getvariable('first_id')

@@ -1,3 +1,0 @@
--- Give a block what the finished ones have found.
-CREATE TEMP TABLE so_far AS
-{{ query }}
