@@ -139,9 +139,9 @@ def previews() -> None:
 
 
 def guarded(db: Path, *call: object) -> Row:
-    """Time a query that may be refused with advice to run `build`."""
+    """Time a query that may be refused with advice on what to run."""
     run = inside(db, "query", list(call))
-    return refusal(run, "`recsys build`") if "problem" in run else run
+    return refusal(run, "`recsys ") if "problem" in run else run
 
 
 def calls(user: object, other: object, movie: object) -> dict[str, tuple[str, dict[str, Any], list[str]]]:

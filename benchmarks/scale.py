@@ -1,7 +1,8 @@
 """Growth from 1 to 25 million generated ratings, with the process under 4 GB. Results are named SIZE/STEP.
 
 The sizes are 1m, 10m and 25m. The steps are load, one_list (the command), one_query (the view, in a running
-process), refusal (of collab for everyone; 25m only), item_model (`models default item_knn`) and build.
+process), scans (the slowest unfiltered scan of a public view, answered or refused), refusal (of collab for
+everyone; 25m only), item_model (`models default item_knn`) and build.
 A step does the earlier ones that it needs.
 
 Example: scale.py 25m 1m/load
@@ -12,12 +13,13 @@ from __future__ import annotations
 from pathlib import Path
 
 from generate import SHAPES, generated
-from harness import Bench, Row, in_process, per_call, print_table, recsys, refusal, remark, typical
+from harness import Bench, Row, in_process, per_call, prepare, print_table, recsys, refusal, remark, typical
 
 # The limit covers DuckDB's buffers only, so it leaves room for the rest of the process.
 MEMORY_LIMIT = "3GB"
 MOST_MB = 4e9 / 2**20
-STEPS = ["load", "one_list", "one_query", "refusal", "item_model", "build"]
+STEPS = ["load", "one_list", "one_query", "scans", "refusal", "item_model", "build"]
+VIEWS = "SELECT view_name FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal"
 
 bench = Bench("scale", __doc__, timeout=900)
 
@@ -32,6 +34,15 @@ def one_query(db: Path, users: int) -> Row:
     return per_call(bench.measure(in_process("query", db, [[sql, user] for user in range(1, users, users // 9)])))
 
 
+def slowest_scan(db: Path) -> Row:
+    runs = []
+    for view in prepare(recsys(db, "sql", VIEWS, "--format=csv")).split()[1:]:
+        sql = f"SET memory_limit = '{MEMORY_LIMIT}'; SELECT max(hash(COLUMNS(*))) FROM {view}"
+        run = per_call(bench.measure(in_process("query", db, [[sql]])))
+        runs.append(refusal(run, "recsys") if "problem" in run else run | {"note": view})
+    return max(runs, key=lambda run: ("problem" in run, run["seconds"]))
+
+
 def climb(size: str) -> None:
     steps = [step for step in STEPS if bench.wants(f"{size}/{step}") and (step != "refusal" or size == "25m")]
     if not steps:
@@ -41,6 +52,7 @@ def climb(size: str) -> None:
         "load": lambda: limited(db, "load", generated(size)),
         "one_list": lambda: typical(lambda: limited(db, "recommend", "--user", 42)),
         "one_query": lambda: one_query(db, SHAPES[size].users),
+        "scans": lambda: slowest_scan(db),
         "refusal": lambda: refusal(limited(db, "recommend", "--all"), "--patient"),
         "item_model": lambda: limited(db, "models", "default", "item_knn"),
         "build": lambda: limited(db, "build"),

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from recsys_db import blocks
 from recsys_db.compose import LARGEST_CUT, query
-from recsys_db.plan import Step
+from recsys_db.plan import Plan, Step
 from recsys_db.session import scratch
 from recsys_db.templates import Sql, render
 
@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 # An array of two sums for 2^19 groups stays in the processor's cache.
 ARRAY_BITS = 19
-FEWEST_IDS_BITS = 6
+# With many ids it is larger, so that a block has 2^6 of them. The memory limit does not cover it, hence a largest size.
+FEWEST_IDS_BITS, MOST_ARRAY_BITS = 6, 22
 FOUND, FLOORS = scratch("found_pairs"), scratch("found_floors")
 
 
@@ -48,35 +49,36 @@ def from_halves(runner: Runner, step: Step, sliced: list[Step], column: str, lab
     tops = [other.config["top"] for other in sliced if "top" in other.config]
     if not any(step.config.get(kept) for kept in ("staged", "stored", "heavy")) or len(tops) != 1:
         return None
-    pairs, session = tops[0]["of"], runner.session
+    pairs, k = tops[0]["of"], tops[0]["k"]
     if not pairs.config.get("symmetric"):
         return None
-    keys = pairs.plan.ref("similarity/halves/keys")
-    size = runner.count(keys)
+    size = runner.count(pairs.plan.ref("similarity/halves/keys"))
     if column == "user_id" and 2 * runner.count(pairs.plan.ref("inputs/people")) < size:
         return None
+    numbered = runner.table(pairs.plan.ref("similarity/halves/keyed_ratings"))
+    keyed = pairs.plan.using(bind={"ratings": numbered}, halved=True).without("people", "profiles")
+    _find_pairs(runner, keyed, column, size, k if k < LARGEST_CUT else 0, label)
+    found = query(pairs.plan.ref("similarity/halves/with_ids", found=FOUND), runner.tables)
+    held = {**runner.tables, pairs.key: render("engine/subquery", query=found)}
+    return query(step, held, {column: Sql("TRUE")}, in_bulk=True)
 
-    keyed = pairs.plan.using(
-        bind={"ratings": runner.table(pairs.plan.ref("similarity/halves/keyed_ratings"))}, halved=True
-    )
-    keyed = keyed.without("people", "profiles")
-    k = tops[0]["k"] if tops[0]["k"] < LARGEST_CUT else 0
-    both = keyed.ref("similarity/halves/both_ways", k=k)
-    sliced = runner.share(both, column)
+
+def _find_pairs(runner: Runner, plan: Plan, column: str, size: int, k: int, label: str) -> None:
+    """Fill `FOUND` with pairs of the `size` numbered ids: at least the `k` closest of each, or with 0 all."""
+    both_ways = plan.ref("similarity/halves/both_ways", k=k)
+    sliced = runner.share(both_ways, column)
     swap = packed(runner, sliced)
     bits = max(_bits(swap.get(other, other) for other in sliced), (size + 1).bit_length() + FEWEST_IDS_BITS)
-    ranges = runner.rows(keyed.ref("similarity/halves/blocks", bits=bits, cells=blocks.CELLS_PER_BLOCK))
-    sql = query(both, runner.tables, blocks.in_block(column), swap=swap)
-    session.run("engine/drop", names=[FLOORS], kind=Sql("TABLE"))
-    session.run(
-        "engine/empty_like", table=FOUND, query=query(keyed.ref("models/neighbourhood/candidates"), runner.tables)
+    job = blocks.Job(
+        query(both_ways, runner.tables, blocks.in_block(column), swap=swap),
+        runner.rows(plan.ref("similarity/halves/blocks", bits=bits, cells=blocks.CELLS_PER_BLOCK)),
+        min(bits, MOST_ARRAY_BITS),
+        Sql(plan.ref("similarity/halves/floors", k=k, found=FOUND, known=FLOORS).sql) if k else None,
     )
-    floors = Sql(keyed.ref("similarity/halves/floors", k=k, found=FOUND, known=FLOORS).sql) if k else None
-    blocks.run_blocks(session, blocks.Job(sql, ranges, min(bits, 24), floors), FOUND, label)
-    named = render(
-        "engine/subquery", query=query(pairs.plan.ref("similarity/halves/with_ids", found=FOUND), runner.tables)
-    )
-    return query(step, {**runner.tables, pairs.key: named}, {column: Sql("TRUE")}, in_bulk=True)
+    columns = query(plan.ref("models/neighbourhood/candidates"), runner.tables)
+    runner.session.run("engine/drop", names=[FLOORS], kind=Sql("TABLE"))
+    runner.session.run("engine/empty_like", table=FOUND, query=columns)
+    blocks.run_blocks(runner.session, job, FOUND, label)
 
 
 def _bits(steps: Iterable[Step]) -> int:
