@@ -19,7 +19,7 @@ from harness import Bench, Row, in_process, per_call, prepare, print_table, recs
 MEMORY_LIMIT = "3GB"
 MOST_MB = 4e9 / 2**20
 STEPS = ["load", "one_list", "one_query", "scans", "refusal", "item_model", "build"]
-VIEWS = "SELECT view_name FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal"
+VIEWS = "SELECT view_name FROM duckdb_views() WHERE schema_name = 'main' AND NOT (internal OR temporary)"
 
 bench = Bench("scale", __doc__, timeout=900)
 

@@ -25,7 +25,8 @@ def all_lists(runner: Runner, plan: Plan) -> Step:
     """Compute everyone's list, and return the step that has them. Only short lists pay for fallbacks."""
     alone = plan.using(tiers="own")
     if (picked := alone.ref("serve/picked_pairs")).config["pays"]:
-        alone = alone.using(bind={"pairs": runner.table(picked, f"{plan.model.name}: scores")})
+        pairs = runner.table(picked, f"{plan.model.name}: scores")
+        alone = alone.using(bind={"pairs": pairs}, is_picked=True)
     own = alone.ref("serve/lists")
     runner.table(own, f"{plan.model.name}: lists")
     short = plan.ref("serve/short_lists", of=own)

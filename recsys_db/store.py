@@ -28,8 +28,8 @@ from recsys_db.templates import identifier, names
 FORMAT_VERSION = 1
 SECONDS_TO_WAIT_FOR_FILE = 3
 SECONDS_TO_WAIT_FOR_TURN = 60
-# DuckDB 1.4 does not notice that another connection of the same process has a file open.
-SEES_OWN_PROCESS = not duckdb.__version__.startswith("1.4.")
+# DuckDB 1.4 does not notice that another connection of the same process has a file open, and logs every write.
+SEES_OWN_PROCESS = CAN_SKIP_LOG = not duckdb.__version__.startswith("1.4.")
 
 
 class FileBusyError(RecsysError):
@@ -136,10 +136,12 @@ class Store:
             yield
 
     @contextmanager
-    def _attached(self, path: Path, *, read_only: bool, wait: float = SECONDS_TO_WAIT_FOR_FILE) -> Iterator[Session]:
+    def _attached(
+        self, path: Path, *, read_only: bool, wait: float = SECONDS_TO_WAIT_FOR_FILE, is_draft: bool = False
+    ) -> Iterator[Session]:
         with self._one_call, self._instance.cursor() as con:
             session, self._latest = Session(con, self.manner), con
-            self._attach(session, path, "recsys_file", read_only, wait)
+            self._attach(session, path, "recsys_file", read_only, wait, is_draft=is_draft)
             try:
                 session.run("store/use")
                 yield session
@@ -151,11 +153,13 @@ class Store:
             finally:
                 self._detach(session)
 
-    def _attach(self, session: Session, path: Path, alias: str, read_only: bool, wait: float) -> None:
-        deadline = time.monotonic() + wait
+    def _attach(
+        self, session: Session, path: Path, alias: str, read_only: bool, wait: float, *, is_draft: bool = False
+    ) -> None:
+        template, deadline = "store/attach_draft" if is_draft else "store/attach", time.monotonic() + wait
         while True:
             try:
-                session.run("store/attach", path=path, alias=identifier(alias), read_only=read_only)
+                session.run(template, path=path, alias=identifier(alias), read_only=read_only)
                 return
             except duckdb.Error as error:
                 if not any(sign in str(error) for sign in ("set lock", "handle conflict", "already open")):
@@ -212,7 +216,8 @@ class Store:
             with ExitStack() as held:
                 if not is_new:
                     self._hold_and_copy(held, path, copy)
-                with self._attached(copy, read_only=False) as session:
+                is_draft = CAN_SKIP_LOG and not Path(f"{copy}.wal").exists()
+                with self._attached(copy, read_only=False, is_draft=is_draft) as session:
                     if is_new:
                         for template in names("schema"):
                             session.run(template, format_version=FORMAT_VERSION, release=__version__)

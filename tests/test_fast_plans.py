@@ -140,3 +140,12 @@ def test_predictions_from_the_closest_raters(demo, seed, name, changes, ids):
     predicted, used = both_plans(demo, ratings, "serve/predictions", model, pairs=asked, people=people)
     assert len(predicted) == len(asked)
     assert ("packed_closest_raters" in used) == (ids == "compact" and "amplification" not in changes)
+
+
+@pytest.mark.parametrize("name", ["collab", "item_knn", "item_pearson", "user_jaccard"])
+def test_asking_for_pairs_changes_no_prediction(demo, name):
+    ratings, model = some_ratings(0, [1, 2, 5], 40, 30), built_in(name)
+    everything, _ = both_plans(demo, ratings, "serve/predictions", model)
+    some = everything.iloc[::3].reset_index(drop=True)
+    asked, _ = both_plans(demo, ratings, "serve/predictions", model, pairs=some[["user_id", "movie_id"]])
+    pd.testing.assert_frame_equal(asked, some, atol=2e-9)
