@@ -13,7 +13,7 @@ from conftest import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # The pages whose examples need only the demo sample.
-RUNNABLE = ["README.md", "docs/using-sql.md", "docs/models.md", "docs/your-data.md"]
+RUNNABLE = ["README.md", *(f"docs/{name}.md" for name in ("using-sql", "models", "trained-models", "your-data"))]
 
 
 def test_reference_pages_are_current():

@@ -129,4 +129,4 @@ def _extra(name: str) -> Iterator[None]:
     try:
         yield
     except ImportError as error:
-        raise RecsysError(f"This needs {error.name}. In a clone of recsys-db: pip install '.[{name}]'") from error
+        raise RecsysError(f"This needs {error.name}. In a clone of recsys-db: pip install -e '.[{name}]'") from error

@@ -56,6 +56,12 @@ def build(
         built = build_on_spark(spark.pop("master"), spark.pop("ratings"), output, n=n, **spark)
         tell(f"Built {built.model} for {built.n_users:,} users from {built.n_ratings:,} ratings, in {output}.")
         return
+    _refuse(
+        "needs --engine spark. Without it, build stores the default model's lists: "
+        "choose that with `recsys models default NAME`, or `recsys models add ... --default`",
+        "model",
+        "set",
+    )
     _refuse("needs --engine spark", *spark)
     db = database(format, Path(output) if output else None)
     if from_spark:

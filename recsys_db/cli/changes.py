@@ -14,8 +14,9 @@ from recsys_db.cli.output import tell
 @click.argument("rating")
 def rate(user: str, movie: str, rating: str) -> None:
     """Add or replace USER's RATING of MOVIE. The rating `seen` only keeps the movie out of their lists."""
-    database().rate(user, movie, None if rating.lower() == "seen" else rating)
-    tell("Saved.")
+    is_seen = rating.lower() == "seen"
+    database().rate(user, movie, None if is_seen else rating)
+    tell("Saved as seen, with no rating." if is_seen else "Saved.")
 
 
 @click.command()

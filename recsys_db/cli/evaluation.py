@@ -45,6 +45,7 @@ def evaluate(format: str | None, output: Path | None, full: bool, **options: Any
     database(format, output).evaluate(brief=is_table and not full, **options)
     if is_table and not full and len(options["model"]) != 1:
         tell("Intervals are 95%. tied: the gap to the best may be noise. --full shows every metric.")
+        tell("coverage: the share of ratings that the model predicted itself. At 0, rmse and mae are a fallback's.")
 
 
 @click.command()
@@ -87,7 +88,7 @@ def tune(format: str | None, output: Path | None, grid: dict[str, str], **option
     given = {name: value for name, value in options.items() if value is not None}
     database(format, output).tune(grid=values, **given)
     if not (options["default"] or options["name"]):
-        tell("Nothing is installed. --default serves the winner; --name NAME installs it beside the others.")
+        tell("This run installed nothing. --default serves the winner; --name NAME installs it beside the others.")
 
 
 @click.command()

@@ -24,7 +24,7 @@ def load(session: Session, source: Source | None, options: LoadOptions) -> LoadR
     n_rated, n_unrated, _, n_movies, n_untitled, _, was_stated = session.row("load/counts")
     if data.ratings and n_rated + n_unrated and not (options.append or options.replace):
         raise RecsysError(
-            f"The database already holds {n_rated + n_unrated:,} ratings. "
+            f"The database already holds {n_rated + n_unrated:,} rows of ratings. "
             "Pass --append to add to them, or --replace to load these in their place."
         )
     keep_ratings = bool(n_rated + n_unrated) and not (data.ratings and options.replace)

@@ -53,9 +53,9 @@ def build(
     given, n = LoadOptions(**options), list_length(n)
     chosen = spark_model(model or "collab", set)  # For a log it will be taste, which has the same parameters.
     if (chosen.needs_genres or chosen.parameters["diversity"]) and given.movies is None:
-        raise UsageError(f"{chosen.name} needs genres. Add them with --movies FILE.")
+        raise UsageError(f"{chosen.name} needs genres. Add them with --movies FILE (in Python, movies=).")
     if not (find_spec("pyspark") and find_spec("sqlglot")):
-        raise RecsysError("The Spark engine needs its extra. In a clone of recsys-db: pip install '.[spark]'")
+        raise RecsysError("The Spark engine needs its extra. In a clone of recsys-db: pip install -e '.[spark]'")
     from recsys_db.spark.engine import Engine
 
     with ExitStack() as stack:

@@ -70,6 +70,8 @@ def bring_in(session: Session, folder: Path, *, make_default: bool) -> str:
     notes = [f"Stored the lists of {same:,} users."]
     notes += [f"Served live, as Spark did not see their ratings as they are now: {changed:,}."] * bool(changed)
     notes += [f"Left out, as they have no ratings in this file: {absent:,}."] * bool(absent)
+    if absent:
+        notes.append("Filters, `explain` and `build` know only this file's ratings, so they give other results.")
     return " ".join(notes)
 
 

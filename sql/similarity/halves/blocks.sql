@@ -1,8 +1,8 @@
 -- Cut the numbers into ranges, each to be compared with all numbers up to its last. One row per range.
 -- If an eighth of all pairs may meet, a range's pairs fit an array of 2^bits; if not, it has about `cells` pairs.
--- No range has much more than a 16th of the work, so that threads finish together.
+-- No range has much more than a 16th of the work, so that threads finish together. Setting up an array is work too.
 {% from 'similarity/axis.jinja' import subject, through with context %}
-SELECT min(number) AS first_id, max(number) AS last_id, sum(work) AS work
+SELECT min(number) AS first_id, max(number) AS last_id, sum(work) + {{ 2 * 2 ** bits }} AS work
 FROM (
     SELECT
         *,
