@@ -52,6 +52,7 @@ class Store:
         self._limits = {"memory_limit": memory_limit, "threads": threads}
         self._one_call = threading.RLock()
         self._latest: duckdb.DuckDBPyConnection | None = None
+        self._last_written: tuple[int, int] | None = None
 
     @cached_property
     def _instance(self) -> duckdb.DuckDBPyConnection:
@@ -84,8 +85,8 @@ class Store:
         path = self.path.resolve() if create else self._existing()
         try:
             with self._one_call, self._turn(path):
-                if path.exists() and not os.access(path, os.W_OK):
-                    raise PermissionError(13, "the file is read-only")
+                if path.exists():
+                    self._check_writable(path)
                 with ExitStack() as stack:
                     session = None
                     if small and SEES_OWN_PROCESS:
@@ -121,6 +122,14 @@ class Store:
         if not self.path.is_file():
             raise RecsysError(f"There is no database at {self.path}. Make one with `recsys load PATH`.")
         return self.path.resolve()
+
+    def _check_writable(self, path: Path) -> None:
+        """Look read-only first, as attaching for writing can itself change a file that is not ours."""
+        if _stamp(path) != self._last_written:
+            with self.reading():
+                pass
+        if not os.access(path, os.W_OK):
+            raise PermissionError(13, "the file is read-only")
 
     @contextmanager
     def _turn(self, path: Path) -> Iterator[None]:
@@ -198,16 +207,13 @@ class Store:
     @contextmanager
     def _in_place(self, path: Path) -> Iterator[Session]:
         with self._attached(path, read_only=False, wait=0) as session:
-            self._check_format(session)
             session.con.begin()
             yield session
             session.con.commit()
+        self._last_written = _stamp(path)
 
     @contextmanager
     def _on_copy(self, path: Path, scrub: bool) -> Iterator[Session]:
-        if path.exists():
-            with self.reading():  # Refuses a file that is not ours.
-                pass
         folder = Path(f"{path}.writing")
         shutil.rmtree(folder, ignore_errors=True)  # Left by a writer that was killed.
         folder.mkdir(mode=0o700)
@@ -248,6 +254,12 @@ class Store:
             shutil.copyfileobj(original, target, 1 << 20)
         with suppress(FileNotFoundError):
             shutil.copyfile(f"{path}.wal", f"{copy}.wal")
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    """Return what changes when a file is written or replaced."""
+    status = path.stat()
+    return status.st_ino, status.st_mtime_ns
 
 
 def _replace(path: Path, copy: Path) -> None:

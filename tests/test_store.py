@@ -82,7 +82,8 @@ def test_files_that_cannot_be_used_are_refused_untouched(demo, copy_of, kind):
     else:
         path.write_bytes({"text": b"a,b\n1,2\n" * 999, "empty": b"", "cut short": path.read_bytes()[:300_000]}[kind])
     before, db = path.read_bytes(), recsys_db.connect(path)
-    for call in (db.build, lambda: db.recommend(1), lambda: db.load(demo.sql("FROM ratings"), replace=True)):
+    ratings = demo.sql("FROM ratings")
+    for call in (db.build, lambda: db.recommend(1), lambda: db.rate(1, 1, 5), lambda: db.load(ratings, replace=True)):
         with pytest.raises(RecsysError, match=r"damaged|not one made by recsys|newer"):
             call()
     assert path.read_bytes() == before

@@ -9,7 +9,7 @@ FROM (
     SELECT
         served.user_id AS id,
         {% if pairs %}coalesce(own.n_raters, 0){% else %}0{% endif %} AS pair_rows,
-        least(pair_rows, community.n_users) AS pair_cells,
+        {% if 'sorts_pairs' in costs %}pair_rows{% else %}least(pair_rows, community.n_users){% endif %} AS pair_cells,
         (
             {{ costs.get('movies', 0) }} * community.n_movies
             + {{ costs.get('community', 0) }} * community.n_ratings

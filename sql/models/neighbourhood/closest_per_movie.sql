@@ -1,4 +1,5 @@
 -- The candidates who are among the closest raters of any movie that the user rated. One row per pair.
+{{ config(cost={'sorts_pairs': 1}) }}
 SELECT DISTINCT user_id, neighbour_id, similarity, overlap, weight, closeness
 FROM (
     SELECT near.*

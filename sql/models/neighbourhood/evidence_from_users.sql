@@ -1,4 +1,5 @@
 -- The neighbours' ratings, or only the `chosen` ones. One row per (user_id, movie_id, neighbour).
+{% from 'shared/scale.jinja' import liking with context %}
 {% set few = k and k_among == 'all' %}
 {% if bound('pairs') %}
 {{ config(cost={'per_pair': k} if few else {'pairs': 1000000000}) }}
@@ -12,7 +13,8 @@ SELECT
     near.weight,
     near.closeness,
     theirs.rating,
-    theirs.liking,
+    {# For one user, working it out after the join is quicker: few ratings are left. #}
+    {% if score_only is defined %}theirs.liking{% else %}{{ liking('theirs.rating') }} AS liking{% endif %},
     theirs.deviation
 {% if chosen is defined %}
 FROM {{ ref('verdicts') }} AS theirs
