@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from recsys_db.catalogue import Model
 from recsys_db.plan import Plan, Step
 from recsys_db.runner import Runner
@@ -29,9 +31,25 @@ def all_lists(runner: Runner, plan: Plan) -> Step:
         alone = alone.using(bind={"pairs": pairs}, is_picked=True)
     own = alone.ref("serve/lists")
     runner.table(own, f"{plan.model.name}: lists")
-    short = plan.ref("serve/short_lists", of=own)
-    if not (plan.model.list_chain()[1:] and runner.count(short)):
+    filling = fallbacks(plan, own)
+    if not (filling and runner.count(filling.short)):
         return own
-    fillers = plan.using(bind={"people": runner.table(short)}, tiers="fallbacks").ref("serve/lists")
-    runner.table(fillers, f"{plan.model.name}: fallbacks")
-    return plan.ref("serve/filled_lists", of=own, fillers=fillers)
+    runner.table(filling.fillers, f"{plan.model.name}: fallbacks")
+    return filling.whole
+
+
+class Filling(NamedTuple):
+    """The users whose list is short, their lists from the fallbacks, and everyone's lists with those added."""
+
+    short: Step
+    fillers: Step
+    whole: Step
+
+
+def fallbacks(plan: Plan, own: Step) -> Filling | None:
+    """Return the steps that fill up the model's `own` lists, unless it has no fallbacks."""
+    if len(plan.model.list_chain()) == 1:
+        return None
+    short = plan.ref("serve/short_lists", of=own)
+    fillers = plan.using(bind={"people": short}, tiers="fallbacks").ref("serve/lists")
+    return Filling(short, fillers, plan.ref("serve/filled_lists", of=own, fillers=fillers))

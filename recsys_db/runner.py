@@ -29,7 +29,7 @@ class Runner:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.tables: dict[str, Sql] = {
-            key: identifier("recsys_internal", name) for key, name in session.run("store/trained_tables").fetchall()
+            key: identifier("recsys_internal", name) for key, _, name in session.run("store/trained_tables").fetchall()
         }
         self._own: list[Sql] = []
         self._estimates: dict[tuple[str, int | None], list[Block]] = {}

@@ -27,8 +27,9 @@ def drop(session: Session, doomed: Callable[[str, str], bool] = lambda key, mode
 
 def drop_stale(session: Session) -> None:
     """Drop the steps that were computed from other ratings."""
-    stale = session.run("install/stale_steps", checksum=checksum(session)).fetchall()
-    drop(session, lambda key, model: (key, model) in stale)
+    if _held(session):  # The checksum reads every rating.
+        stale = session.run("install/stale_steps", checksum=checksum(session)).fetchall()
+        drop(session, lambda key, model: (key, model) in stale)
 
 
 def keep(runner: Runner, wanted: list[tuple[Model, Step]]) -> None:
@@ -52,4 +53,4 @@ def keep(runner: Runner, wanted: list[tuple[Model, Step]]) -> None:
 
 
 def _held(session: Session) -> dict[tuple[str, str], str]:
-    return {(key, model): name for key, model, name in session.run("install/trained").fetchall()}
+    return {(key, model): name for key, model, name in session.run("store/trained_tables").fetchall()}

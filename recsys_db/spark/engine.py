@@ -12,6 +12,7 @@ from pyspark.sql import functions as f
 from sqlglot import exp
 
 from recsys_db.errors import RecsysError
+from recsys_db.lists import fallbacks
 from recsys_db.plan import Plan, Step
 from recsys_db.spark import dialect, grid
 from recsys_db.templates import Sql, render
@@ -60,15 +61,12 @@ class Engine:
 
     def lists(self, plan: Plan, also: Mapping[str, Step]) -> DataFrame:
         """Return everyone's list, and write the steps of `also`. Only short lists pay for fallbacks."""
-        whole = own = plan.using(tiers="own").ref("serve/lists")
-        short = plan.ref("serve/short_lists", of=own)
-        if plan.model.list_chain()[1:]:
-            fillers = plan.using(bind={"people": short}, tiers="fallbacks").ref("serve/lists")
-            whole = plan.ref("serve/filled_lists", of=own, fillers=fillers)
-        self._count_reads(whole)
+        own = plan.using(tiers="own").ref("serve/lists")
+        filling = fallbacks(plan, own)
+        self._count_reads(filling.whole if filling else own)
         for name, step in also.items():
             self.view(step.name, self.keep(name, self._compute(step)))
-        return self._frame(own if whole is own or self._frame(short).isEmpty() else whole)
+        return self._frame(filling.whole if filling and not self._frame(filling.short).isEmpty() else own)
 
     def _count_reads(self, last: Step) -> None:
         self._reads[last] = 1

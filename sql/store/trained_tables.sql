@@ -1,3 +1,2 @@
--- One row per stored step that the file holds.
-SELECT DISTINCT step_key, name
-FROM recsys_internal.trained_tables
+-- The steps that the file stores. One row per model and step.
+SELECT step_key, model, name FROM recsys_internal.trained_tables

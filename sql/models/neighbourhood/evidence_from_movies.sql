@@ -1,6 +1,6 @@
 -- The user's own ratings of a movie's neighbours, or only the `chosen` ones. One row per (user_id, movie_id, rated movie).
 {% set on = {'true': 'movie', 'baseline': 'baseline'}.get(centre) %}
-{% set limit = k_per_movie or (k if k_among == 'all' else 0) %}
+{% from 'models/neighbourhood/limit.jinja' import limit with context %}
 {# With k_per_movie a rated movie points to its neighbours; otherwise the target has rated movies as its neighbours. #}
 {% set rated, target = (['movie_id', 'neighbour_id'] if k_per_movie and chosen is undefined else ['neighbour_id', 'movie_id']) | map('sql') %}
 {% set aged = (' * mine.recency' if half_life and chosen is undefined else '') | sql %}

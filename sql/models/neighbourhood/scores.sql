@@ -1,8 +1,9 @@
 -- The neighbourhood's score and prediction. One row per (user_id, movie_id) with any evidence.
+{% from 'models/neighbourhood/limit.jinja' import limit with context %}
 {% from 'shared/scale.jinja' import clipped with context %}
 {{ config(has=['predicted_rating', 'support'] + (['because_id'] if axis == 'movie' else []), reason='rated by {} of the users closest to you') }}
 {{ config(two_pass=not (k and k_among == 'raters') and not (k_per_movie and axis == 'user')) }}
-{{ config(by_movie=axis == 'movie' and not (k_per_movie or (k and k_among == 'all'))) }}
+{{ config(by_movie=axis == 'movie' and not limit) }}
 SELECT
     user_id,
     movie_id,

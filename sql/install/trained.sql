@@ -1,2 +1,0 @@
--- One row per model and stored step.
-SELECT step_key, model, name FROM recsys_internal.trained_tables
